@@ -1,0 +1,56 @@
+import { createHash } from 'node:crypto';
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { type BuildOptions, build } from 'esbuild';
+import { LANGUAGES } from '../src/languages/table.ts';
+import { thirdPartyNotices } from './notices.ts';
+
+const common = {
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20.19',
+  minify: !process.env.PITH_DEBUG_BUILD,
+  metafile: true,
+  legalComments: 'none',
+  external: ['@photostructure/sqlite'],
+  // Bundled CommonJS packages require Node's own modules.
+  banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+} satisfies BuildOptions;
+
+rmSync('dist', { recursive: true, force: true });
+const [program, worker] = await Promise.all([
+  build({
+    ...common,
+    entryPoints: { pith: 'src/cli/main.ts' },
+    outdir: 'dist',
+    splitting: true,
+    chunkNames: 'chunks/[name]-[hash]',
+  }),
+  build({ ...common, entryPoints: ['src/index/worker.ts'], outfile: 'dist/chunks/worker.js' }),
+]);
+writeFileSync('dist/pith.js', `#!/usr/bin/env node\n${readFileSync('dist/pith.js', 'utf8')}`);
+chmodSync('dist/pith.js', 0o755);
+
+const grammars = new Map([
+  ['runtime', 'node_modules/web-tree-sitter/web-tree-sitter.wasm'],
+  ...LANGUAGES.map(({ id, grammar }): [string, string] => [id, `node_modules/${grammar}`]),
+]);
+for (const [id, file] of grammars) cpSync(file, `dist/grammars/${id}.wasm`);
+cpSync('src/languages/queries', 'dist/queries', { recursive: true });
+
+// Indexes are named after everything that decides their content, so a change to any of it rebuilds them.
+const format = createHash('sha256');
+const queries = readdirSync('dist/queries').map((name) => `dist/queries/${name}`);
+for (const file of [
+  'dist/chunks/worker.js',
+  'src/index/store.ts',
+  'src/index/content-rules.ts',
+  ...queries.sort(),
+  ...grammars.values(),
+]) {
+  format.update(readFileSync(file));
+}
+writeFileSync('dist/index-format', format.digest('hex').slice(0, 12));
+
+const bundled = [program, worker].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices([...bundled, ...grammars.values()]));

@@ -1,0 +1,44 @@
+import type { Command } from 'commander';
+
+/** Adds a command's arguments, options and action. */
+export type DefineCommand = (command: Command) => void;
+
+export interface CommandEntry {
+  name: string;
+  summary: string;
+  load(): Promise<DefineCommand>;
+}
+
+/** The commands beyond the tools' twins. One with a twin's name replaces it. */
+export const COMMANDS: readonly CommandEntry[] = [
+  {
+    name: 'serve',
+    summary: 'Serve the tools over MCP.',
+    load: async () => (await import('./commands/serve.ts')).serve,
+  },
+  {
+    name: 'index',
+    summary: 'Build or refresh the index.',
+    load: async () => (await import('./commands/index.ts')).index,
+  },
+  {
+    name: 'call',
+    summary: 'Run any tool with JSON arguments.',
+    load: async () => (await import('./commands/call.ts')).call,
+  },
+  {
+    name: 'register',
+    summary: 'Give a repository an id.',
+    load: async () => (await import('./commands/registry.ts')).register,
+  },
+  {
+    name: 'update',
+    summary: 'Point an id at another folder.',
+    load: async () => (await import('./commands/registry.ts')).update,
+  },
+  {
+    name: 'unregister',
+    summary: 'Forget an id.',
+    load: async () => (await import('./commands/registry.ts')).unregister,
+  },
+];

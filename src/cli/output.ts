@@ -1,0 +1,16 @@
+/** File names and source lines may hold escape sequences, which a terminal would act on. */
+export function terminalSafe(text: string): string {
+  return text.replace(/(?![\n\t])\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
+}
+
+function write(stream: NodeJS.WriteStream, text: string): void {
+  stream.write(`${stream.isTTY ? terminalSafe(text) : text}\n`);
+}
+
+export function print(text: string): void {
+  write(process.stdout, text);
+}
+
+export function printError(text: string): void {
+  write(process.stderr, text);
+}

@@ -1,0 +1,34 @@
+import * as z from 'zod';
+
+export const OUTPUT_MODES = ['auto', 'text', 'structured', 'legacy_dual'] as const;
+export const SCHEMA_PROFILES = ['auto', 'default', 'gemini_safe'] as const;
+
+const count = z.int().min(1);
+const commaList = z.string().transform((list) => list.split(',').map((item) => item.trim()));
+
+const server = z.strictObject({
+  tools: z.union([z.array(z.string()), commaList]).default(['core']),
+  output_mode: z.enum(OUTPUT_MODES).default('auto'),
+  schema_profile: z.enum(SCHEMA_PROFILES).default('auto'),
+  default_view: z.enum(['minimal', 'normal', 'full']).default('normal'),
+  max_request_bytes: count.default(2 * 1024 * 1024),
+  max_result_tokens: z.int().min(100).default(8192),
+  max_graph_nodes: count.default(200),
+  max_symbol_results: count.default(200),
+  index_wait_ms: z.int().min(0).default(10_000),
+  registered_only: z.boolean().optional(),
+});
+
+const index = z.strictObject({
+  max_file_bytes: count.max(16 * 1024 * 1024).default(2 * 1024 * 1024),
+});
+
+export const configSchema = z.strictObject({
+  registered_only: z.boolean().default(false),
+  server: server.prefault({}),
+  index: index.prefault({}),
+});
+
+export type Config = z.output<typeof configSchema>;
+export type OutputMode = (typeof OUTPUT_MODES)[number];
+export type SchemaProfile = (typeof SCHEMA_PROFILES)[number];

@@ -1,0 +1,89 @@
+import { extractorFor } from '../languages/extract.ts';
+import { Unparsable } from '../languages/parser.ts';
+import { decodeText } from '../support/text.ts';
+import { SourceText } from '../workspace/source-text.ts';
+import { isMinified } from './content-rules.ts';
+import { encodeSegment, MAX_SEGMENT_UNITS } from './segment.ts';
+import { UnitIndexer } from './unit-indexer.ts';
+
+/** File contents that the index has not seen. `key` is the hash of the bytes and the language. */
+export interface NewContent {
+  key: string;
+  language: string;
+  bytes: Uint8Array;
+}
+
+export interface ParsedContent {
+  key: string;
+  /** Why it has no facts. */
+  skipped: string | null;
+  firstUnit: number;
+  unitCount: number;
+  symbolCount: number;
+  lineCount: number;
+  hasSyntaxErrors: boolean;
+  /** JSON. */
+  outline: string;
+  references: string;
+}
+
+export interface ParsedSegment {
+  segment: Uint8Array;
+  contents: ParsedContent[];
+}
+
+export interface BatchResult {
+  segments: ParsedSegment[];
+  /** The parser failed and cannot be trusted again. The contents after the one that broke it were not read. */
+  crashed: boolean;
+}
+
+const MAX_REMEMBERED_TERMS = 400_000;
+let indexer = new UnitIndexer();
+
+/** Parses contents and indexes their words. Runs in a worker. */
+export async function parseBatch(batch: NewContent[]): Promise<BatchResult> {
+  if (indexer.termCount > MAX_REMEMBERED_TERMS) indexer = new UnitIndexer();
+  const result: BatchResult = { segments: [], crashed: false };
+  let contents: ParsedContent[] = [];
+  const closeSegment = (): void => {
+    result.segments.push({ segment: encodeSegment(indexer.finishSegment()), contents });
+    contents = [];
+  };
+  for (const { key, language, bytes } of batch) {
+    const extract = await extractorFor(language);
+    const source = new SourceText(decodeText(bytes));
+    try {
+      if (isMinified(language, source)) throw new Unparsable('minified');
+      const extraction = extract(source);
+      const { symbols, sections, hasSyntaxErrors = false } = extraction.outline;
+      const unitCount = symbols.length + sections.length;
+      if (unitCount > MAX_SEGMENT_UNITS) throw new Unparsable('too many symbols');
+      if (indexer.unitCount + unitCount > MAX_SEGMENT_UNITS) closeSegment();
+      const firstUnit = indexer.unitCount;
+      indexer.addFile(source, extraction);
+      contents.push({
+        key,
+        skipped: null,
+        firstUnit,
+        unitCount,
+        symbolCount: symbols.length,
+        lineCount: source.lineCount,
+        hasSyntaxErrors,
+        outline: JSON.stringify(extraction.outline),
+        references: JSON.stringify(extraction.references),
+      });
+    } catch (error) {
+      result.crashed = !(error instanceof Unparsable);
+      contents.push(skippedContent(key, error instanceof Unparsable ? error.message : `the parser failed (${error})`));
+      if (result.crashed) break;
+    }
+  }
+  closeSegment();
+  return result;
+}
+
+function skippedContent(key: string, skipped: string): ParsedContent {
+  const counts = { firstUnit: 0, unitCount: 0, symbolCount: 0, lineCount: 0 };
+  return { key, skipped, ...counts, hasSyntaxErrors: false, outline: '', references: '' };
+}

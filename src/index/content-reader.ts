@@ -1,0 +1,70 @@
+import { LRUCache } from 'lru-cache';
+import type { Outline } from '../languages/facts.ts';
+import type { References } from '../languages/references.ts';
+import { PithError } from '../support/error.ts';
+import { decodeText, sha256 } from '../support/text.ts';
+import { readJailed } from '../workspace/jail.ts';
+import { SourceText } from '../workspace/source-text.ts';
+import type { IndexedFile } from './snapshot.ts';
+import type { IndexStore } from './store.ts';
+
+/** The disk or the store moved on while a reply was being made. The call is run again on a newer snapshot. */
+export class StaleSnapshot extends PithError {
+  constructor(readonly path?: string) {
+    super('file_changed', `${path ?? 'The index'} keeps changing while it is read. Try again.`);
+  }
+}
+
+// Keyed by content, so one cache serves all snapshots and repositories.
+const sources = new LRUCache<string, SourceText>({
+  maxSize: 64 * 1024 * 1024,
+  sizeCalculation: ({ text }) => text.length + 256,
+});
+const facts = new LRUCache<string, Outline | References>({ maxSize: 48 * 1024 * 1024 });
+
+/** Loads the text and facts of indexed files on demand. */
+export class ContentReader {
+  constructor(
+    private readonly root: string,
+    private readonly store: IndexStore,
+  ) {}
+
+  outline(file: IndexedFile): Outline {
+    return this.facts(file, 'outline') as Outline;
+  }
+
+  references(file: IndexedFile): References {
+    return this.facts(file, 'refs') as References;
+  }
+
+  source(file: IndexedFile): SourceText {
+    let source = sources.get(file.hash);
+    if (!source) {
+      source = new SourceText(decodeText(this.bytes(file)));
+      sources.set(file.hash, source);
+    }
+    return source;
+  }
+
+  private bytes({ path, size, hash }: IndexedFile): Buffer {
+    try {
+      const { bytes } = readJailed(this.root, path, size);
+      if (sha256(bytes) === hash) return bytes;
+    } catch (error) {
+      if (!(error instanceof PithError)) throw error;
+    }
+    throw new StaleSnapshot(path);
+  }
+
+  private facts({ content }: IndexedFile, part: 'outline' | 'refs'): Outline | References {
+    const key = part + content.key;
+    let value = facts.get(key);
+    if (!value) {
+      const json = this.store.facts(content.id, part);
+      if (json === undefined) throw new StaleSnapshot();
+      value = JSON.parse(json) as Outline | References;
+      facts.set(key, value, { size: json.length });
+    }
+    return value;
+  }
+}

@@ -1,0 +1,126 @@
+import { setImmediate } from 'node:timers/promises';
+import { languageIdOf, PLAIN_TEXT } from '../languages/table.ts';
+import { isRacy, stampOf } from '../storage/stamp.ts';
+import { appendTo, compareText } from '../support/collections.ts';
+import { PithError } from '../support/error.ts';
+import { sha256 } from '../support/text.ts';
+import { readJailed } from '../workspace/jail.ts';
+import type { NewContent } from './batch.ts';
+import { reasonToSkipBytes } from './content-rules.ts';
+import { contentKey, type FileRecord, type IndexStore } from './store.ts';
+import type { WorkerPool } from './worker-pool.ts';
+
+export interface IngestJob {
+  root: string;
+  /** Path to the stamp that the walk saw. */
+  paths: Map<string, number>;
+  store: IndexStore;
+  pool: WorkerPool;
+  workers: number;
+  maxFileBytes: number;
+  signal?: AbortSignal;
+  /** Called once for each path, with no record if the file has gone. */
+  onFile(path: string, record: FileRecord | undefined): void;
+}
+
+const BATCH_BYTES = 1024 * 1024;
+const BATCH_FILES = 400;
+
+/** Reads files, and parses those whose content is new. Returns how many were parsed. */
+export async function ingest(job: IngestJob): Promise<number> {
+  const reader = new BatchReader(job);
+  const running = new Set<Promise<void>>();
+  let parsed = 0;
+  try {
+    while (!reader.isDone) {
+      job.signal?.throwIfAborted();
+      // The next batch is read while the workers are busy.
+      const batch = reader.next();
+      if (running.size >= job.workers) await Promise.race(running);
+      if (batch.length > 0) {
+        parsed += batch.length;
+        const work: Promise<void> = job.pool.parse(batch).then((segments) => {
+          for (const content of segments.flatMap((segment) => job.store.addContents(segment))) {
+            for (const [path, record] of reader.takeWaiting(content.key)) job.onFile(path, { ...record, content });
+          }
+          running.delete(work);
+        });
+        running.add(work);
+        // A failure stays in the set and is thrown by the next wait.
+        work.catch(() => {});
+      }
+      await setImmediate();
+    }
+    await Promise.all(running);
+  } finally {
+    await Promise.allSettled(running);
+  }
+  return parsed;
+}
+
+class BatchReader {
+  private readonly queue: { path: string; language: string }[];
+  private position = 0;
+  private readonly waiting = new Map<string, [string, FileRecord][]>();
+
+  constructor(private readonly job: IngestJob) {
+    // Code comes first, so that early answers have it, and by language, so that a worker loads few grammars.
+    this.queue = [...job.paths.keys()]
+      .map((path) => ({ path, language: languageIdOf(path) }))
+      .sort(
+        (a, b) => +(a.language === PLAIN_TEXT) - +(b.language === PLAIN_TEXT) || compareText(a.language, b.language),
+      );
+  }
+
+  get isDone(): boolean {
+    return this.position >= this.queue.length;
+  }
+
+  next(): NewContent[] {
+    const batch: NewContent[] = [];
+    const last = Math.min(this.queue.length, this.position + BATCH_FILES);
+    for (let bytes = 0; this.position < last && bytes < BATCH_BYTES; this.position++) {
+      const content = this.read(this.queue[this.position]);
+      if (!content) continue;
+      batch.push(content);
+      bytes += content.bytes.length;
+    }
+    return batch;
+  }
+
+  takeWaiting(key: string): [string, FileRecord][] {
+    const waiting = this.waiting.get(key) ?? [];
+    this.waiting.delete(key);
+    return waiting;
+  }
+
+  private read({ path, language }: { path: string; language: string }): NewContent | undefined {
+    const { root, maxFileBytes, store, onFile, paths } = this.job;
+    let file: ReturnType<typeof readJailed>;
+    try {
+      file = readJailed(root, path, maxFileBytes);
+    } catch (error) {
+      if (!(error instanceof PithError)) throw error;
+      const tooLarge = error.code === 'too_large';
+      const record = {
+        stamp: tooLarge ? (paths.get(path) ?? 0) : 0,
+        size: 0,
+        skipped: tooLarge ? 'oversized' : 'unreadable',
+      };
+      onFile(path, error.code === 'not_found' ? undefined : record);
+      return undefined;
+    }
+    const { bytes, stats } = file;
+    const record: FileRecord = { stamp: isRacy(stats) ? 0 : stampOf(stats), size: bytes.length };
+    record.skipped = reasonToSkipBytes(path, bytes);
+    const key = record.skipped ? '' : contentKey(sha256(bytes), language);
+    record.content = record.skipped ? undefined : store.content(key);
+    if (record.skipped || record.content) {
+      onFile(path, record);
+      return undefined;
+    }
+    const isFirstCopy = !this.waiting.has(key);
+    appendTo(this.waiting, key, [path, record]);
+    return isFirstCopy ? { key, language, bytes } : undefined;
+  }
+}

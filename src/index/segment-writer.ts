@@ -1,0 +1,95 @@
+import { floorIndex } from '../support/collections.ts';
+import { type Segment, UNIT_COLUMNS, type UnitColumns, unitColumns } from './segment.ts';
+
+export type UnitRow = Record<keyof UnitColumns, number>;
+
+/** Collects units and postings in any term order, and inverts them into a segment. */
+export class SegmentWriter {
+  private readonly rows: UnitRow[] = [];
+  private readonly names: string[] = [];
+  /** Two numbers a posting: the term's number, then the unit and marks. */
+  private postings = new Uint32Array(2 ** 12);
+  private length = 0;
+
+  get unitCount(): number {
+    return this.rows.length;
+  }
+
+  addUnit(name: string, row: UnitRow): void {
+    this.names.push(name);
+    this.rows.push(row);
+  }
+
+  addPosting(term: number, unit: number, marks: number): void {
+    if (this.length === this.postings.length) {
+      const larger = new Uint32Array(this.length * 2);
+      larger.set(this.postings);
+      this.postings = larger;
+    }
+    this.postings[this.length++] = term;
+    this.postings[this.length++] = (unit << 16) | marks;
+  }
+
+  /** `keyOf` gives the hash of each term number below `termCount`. */
+  finish(termCount: number, keyOf: (term: number) => number): Segment {
+    const { postings, length } = this;
+    const counts = new Uint32Array(termCount);
+    for (let at = 0; at < length; at += 2) counts[postings[at]]++;
+    const used: number[] = [];
+    for (let term = 0; term < termCount; term++) if (counts[term]) used.push(term);
+    const usedKeys = new Float64Array(used.map(keyOf));
+    const keys = usedKeys.slice().sort();
+
+    const rankOf = new Uint32Array(termCount);
+    const starts = new Uint32Array(keys.length + 1);
+    used.forEach((term, index) => {
+      rankOf[term] = floorIndex(keys, usedKeys[index]);
+      starts[rankOf[term] + 1] += counts[term];
+    });
+    for (let rank = 0; rank < keys.length; rank++) starts[rank + 1] += starts[rank];
+
+    const cursors = starts.slice();
+    const units = new Uint16Array(length / 2);
+    const marks = new Uint16Array(length / 2);
+    for (let at = 0; at < length; at += 2) {
+      const target = cursors[rankOf[postings[at]]]++;
+      units[target] = postings[at + 1] >>> 16;
+      marks[target] = postings[at + 1];
+    }
+    const columns = unitColumns((name) => new Uint16Array(this.rows.map((row) => Math.min(row[name], 0xffff))));
+    return { columns, names: this.names.join('\n'), keys, starts, units, marks };
+  }
+}
+
+export interface SegmentPart {
+  segment: Segment;
+  /** The runs of units to keep, in the order in which they will stand. */
+  runs: { firstUnit: number; unitCount: number }[];
+}
+
+export function mergeSegments(parts: SegmentPart[]): Segment {
+  const writer = new SegmentWriter();
+  const numbers = new Map<number, number>();
+  for (const { segment, runs } of parts) {
+    const names = segment.names.split('\n');
+    const renumbered = new Int32Array(names.length).fill(-1);
+    for (const { firstUnit, unitCount } of runs) {
+      for (let unit = firstUnit; unit < firstUnit + unitCount; unit++) {
+        renumbered[unit] = writer.unitCount;
+        const row = {} as UnitRow;
+        for (const name of UNIT_COLUMNS) row[name] = segment.columns[name][unit];
+        writer.addUnit(names[unit], row);
+      }
+    }
+    segment.keys.forEach((key, rank) => {
+      const term = numbers.get(key) ?? numbers.size;
+      numbers.set(key, term);
+      for (let at = segment.starts[rank]; at < segment.starts[rank + 1]; at++) {
+        const unit = renumbered[segment.units[at]];
+        if (unit >= 0) writer.addPosting(term, unit, segment.marks[at]);
+      }
+    });
+  }
+  const keys = [...numbers.keys()];
+  return writer.finish(keys.length, (term) => keys[term]);
+}

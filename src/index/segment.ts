@@ -1,0 +1,63 @@
+import { deserialize, serialize } from 'node:v8';
+import { floorIndex } from '../support/collections.ts';
+
+/** Unit numbers take 16 bits. */
+export const MAX_SEGMENT_UNITS = 0xffff;
+
+/** The kind of a unit that is a section; other kinds are indexes into `SYMBOL_KINDS`. */
+export const SECTION_KIND = 0xff;
+
+export const HAS_BODY = 1;
+export const HAS_DOC = 2;
+export const IS_PRIVATE = 4;
+export const IS_LOCAL = 8;
+export const IS_GENERATED = 16;
+
+/** What ranking needs to know of each unit without reading its file's outline. */
+export const UNIT_COLUMNS = ['kind', 'flags', 'words', 'nameWords', 'lines', 'parentDistance'] as const;
+export type UnitColumns = Record<(typeof UNIT_COLUMNS)[number], Uint16Array>;
+
+/**
+ * An immutable inverted index over the units of some file contents. It knows nothing of paths, so every worktree and
+ * branch that holds one of those contents can use it.
+ */
+export interface Segment {
+  columns: UnitColumns;
+  /** Each unit's qualified name, one a line. */
+  names: string;
+  /** Term hashes, ascending. The postings of `keys[i]` are at `starts[i]` up to `starts[i + 1]`. */
+  keys: Float64Array;
+  starts: Uint32Array;
+  units: Uint16Array;
+  marks: Uint16Array;
+}
+
+/** 53 bits: among ten million terms, a query word meets a wrong one about once in a billion times. */
+export function hashTerm(term: string): number {
+  let low = 0x9e3779b9 | 0;
+  let high = term.length;
+  for (let at = 0; at < term.length; at++) {
+    const code = term.charCodeAt(at);
+    low = Math.imul(low ^ code ^ (low >>> 15), 0x2c1b3c6d);
+    high = Math.imul(high ^ code ^ (high >>> 13), 0x297a2d39);
+  }
+  return (Math.imul(high ^ (high >>> 16), 0x85ebca6b) >>> 11) * 2 ** 32 + (low >>> 0);
+}
+
+/** The range of a term's postings, or nothing. */
+export function postingRange(segment: Segment, key: number): [start: number, end: number] | undefined {
+  const index = floorIndex(segment.keys, key);
+  return segment.keys[index] === key ? [segment.starts[index], segment.starts[index + 1]] : undefined;
+}
+
+export function unitColumns(make: (name: keyof UnitColumns) => Uint16Array): UnitColumns {
+  return Object.fromEntries(UNIT_COLUMNS.map((name) => [name, make(name)])) as UnitColumns;
+}
+
+export function encodeSegment(segment: Segment): Uint8Array {
+  return serialize(segment);
+}
+
+export function decodeSegment(bytes: Uint8Array): Segment {
+  return deserialize(bytes) as Segment;
+}

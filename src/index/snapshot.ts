@@ -1,0 +1,180 @@
+import { LRUCache } from 'lru-cache';
+import type { Outline } from '../languages/facts.ts';
+import type { References } from '../languages/references.ts';
+import { compareText, floorIndex, memoized } from '../support/collections.ts';
+import type { SourceText } from '../workspace/source-text.ts';
+import type { ContentReader } from './content-reader.ts';
+import { hashTerm, postingRange, type Segment, UNIT_COLUMNS, type UnitColumns, unitColumns } from './segment.ts';
+import { type Content, type FileRecord, splitContentKey } from './store.ts';
+import { type Unit, unitAt } from './units.ts';
+
+export interface IndexedFile {
+  /** Its position in `Snapshot.files`. */
+  id: number;
+  path: string;
+  /** SHA-256 of the bytes. */
+  hash: string;
+  language: string;
+  size: number;
+  content: Content;
+  /** The number of its first unit. Its symbols come first, in outline order. */
+  firstUnit: number;
+}
+
+/** The units that hold a term, in no set order, and how each holds it (see `marks.ts`). */
+export interface Postings {
+  units: Uint32Array;
+  marks: Uint16Array;
+}
+
+/** A segment, and which of this snapshot's files each of its units belongs to. */
+interface Mounted {
+  segment: Segment;
+  /** A file id, or -1. Further files with the same content follow through `nextCopy`. */
+  fileOfUnit: Int32Array;
+}
+
+const namesOf = memoized((segment: Segment) => segment.names.split('\n'));
+
+/**
+ * An immutable view of one root. Files are numbered in path order and units in file order, so equal trees give equal
+ * snapshots, however their segments came about.
+ */
+export class Snapshot {
+  readonly files: IndexedFile[] = [];
+  readonly unitCount: number;
+  readonly columns: UnitColumns;
+  readonly fileOfUnit: Uint32Array;
+  private readonly mounted = new Map<number, Mounted>();
+  private readonly nextCopy: Int32Array;
+  /** By file: what to add to a unit's number in its segment to get its number here. */
+  private readonly shift: Int32Array;
+  private readonly paths: string[];
+  private readonly postingsCache = new LRUCache<string, Postings>({
+    maxSize: 4_000_000,
+    sizeCalculation: ({ units }) => units.length + 64,
+  });
+
+  constructor(
+    records: Map<string, FileRecord>,
+    segmentById: (id: number) => Segment,
+    private readonly reader: ContentReader,
+  ) {
+    this.paths = [];
+    for (const [path, { content }] of records) if (content && !content.skipped) this.paths.push(path);
+    this.paths.sort(compareText);
+    let unitCount = 0;
+    for (const path of this.paths) {
+      const { content, size } = records.get(path) as Required<FileRecord>;
+      const [hash, language] = splitContentKey(content.key);
+      this.files.push({ id: this.files.length, path, hash, language, size, content, firstUnit: unitCount });
+      unitCount += content.unitCount;
+    }
+    this.unitCount = unitCount;
+    this.columns = unitColumns(() => new Uint16Array(unitCount));
+    this.fileOfUnit = new Uint32Array(unitCount);
+    this.nextCopy = new Int32Array(this.files.length);
+    this.shift = new Int32Array(this.files.length);
+    for (const file of this.files) if (file.content.unitCount) this.mount(file, segmentById);
+    for (const name of UNIT_COLUMNS) this.fillColumn(name);
+  }
+
+  fileAt(path: string): IndexedFile | undefined {
+    const file = this.files[floorIndex(this.paths, path)];
+    return file?.path === path ? file : undefined;
+  }
+
+  fileOf(unit: number): IndexedFile {
+    return this.files[this.fileOfUnit[unit]];
+  }
+
+  unit(unit: number): Unit {
+    const file = this.fileOf(unit);
+    return unitAt(this.outline(file), unit - file.firstUnit);
+  }
+
+  /** A unit's qualified name, without reading its outline. Empty for a section. */
+  nameOf(unit: number): string {
+    const file = this.fileOf(unit);
+    return namesOf((this.mounted.get(file.content.segment) as Mounted).segment)[unit - this.shift[file.id]];
+  }
+
+  outline(file: IndexedFile): Outline {
+    return this.reader.outline(file);
+  }
+
+  references(file: IndexedFile): References {
+    return this.reader.references(file);
+  }
+
+  /** The text that the file's facts were made from. */
+  source(file: IndexedFile): SourceText {
+    return this.reader.source(file);
+  }
+
+  /** `term` is a stemmed word or an exact key. */
+  postings(term: string): Postings {
+    let postings = this.postingsCache.get(term);
+    if (!postings) {
+      postings = this.collect(hashTerm(term));
+      this.postingsCache.set(term, postings);
+    }
+    return postings;
+  }
+
+  /** The files that hold a term or key, in path order. */
+  filesWith(term: string): IndexedFile[] {
+    const ids = new Set(Array.from(this.postings(term).units, (unit) => this.fileOfUnit[unit]));
+    return [...ids].sort((a, b) => a - b).map((id) => this.files[id]);
+  }
+
+  private mount({ id, content, firstUnit }: IndexedFile, segmentById: (id: number) => Segment): void {
+    let mounted = this.mounted.get(content.segment);
+    if (!mounted) {
+      const segment = segmentById(content.segment);
+      mounted = { segment, fileOfUnit: new Int32Array(segment.columns.kind.length).fill(-1) };
+      this.mounted.set(content.segment, mounted);
+    }
+    this.nextCopy[id] = mounted.fileOfUnit[content.firstUnit];
+    this.shift[id] = firstUnit - content.firstUnit;
+    mounted.fileOfUnit.fill(id, content.firstUnit, content.firstUnit + content.unitCount);
+    this.fileOfUnit.fill(id, firstUnit, firstUnit + content.unitCount);
+  }
+
+  private fillColumn(name: keyof UnitColumns): void {
+    const { nextCopy, shift } = this;
+    const target = this.columns[name];
+    for (const { segment, fileOfUnit } of this.mounted.values()) {
+      const values = segment.columns[name];
+      for (let unit = 0; unit < values.length; unit++) {
+        for (let file = fileOfUnit[unit]; file >= 0; file = nextCopy[file]) target[unit + shift[file]] = values[unit];
+      }
+    }
+  }
+
+  private collect(key: number): Postings {
+    const { nextCopy, shift } = this;
+    // A unit holds a term at most once, so there is always room.
+    if (scratch.units.length < this.unitCount) scratch = newPostings(this.unitCount);
+    const { units, marks } = scratch;
+    let length = 0;
+    for (const { segment, fileOfUnit } of this.mounted.values()) {
+      const range = postingRange(segment, key);
+      if (!range) continue;
+      for (let at = range[0], end = range[1]; at < end; at++) {
+        const unit = segment.units[at];
+        for (let file = fileOfUnit[unit]; file >= 0; file = nextCopy[file]) {
+          units[length] = unit + shift[file];
+          marks[length++] = segment.marks[at];
+        }
+      }
+    }
+    return { units: units.slice(0, length), marks: marks.slice(0, length) };
+  }
+}
+
+let scratch = newPostings(0);
+
+function newPostings(length: number): Postings {
+  return { units: new Uint32Array(length), marks: new Uint16Array(length) };
+}

@@ -1,0 +1,137 @@
+import type { Extraction } from '../languages/extract.ts';
+import { type Span, SYMBOL_KINDS, type SymbolFact } from '../languages/facts.ts';
+import { referenceKeys } from '../languages/references.ts';
+import { floorIndex } from '../support/collections.ts';
+import type { SourceText } from '../workspace/source-text.ts';
+import { isGenerated } from './content-rules.ts';
+import { CODE, COMMENT, DOC, definitionKey, type Field, NAME, OWNER, SIGNATURE, withOneMore } from './marks.ts';
+import {
+  HAS_BODY,
+  HAS_DOC,
+  hashTerm,
+  IS_GENERATED,
+  IS_LOCAL,
+  IS_PRIVATE,
+  SECTION_KIND,
+  type Segment,
+} from './segment.ts';
+import { SegmentWriter } from './segment-writer.ts';
+import { ownSpans, unitAt } from './units.ts';
+import { Vocabulary, type WordVisitor } from './words.ts';
+
+/** Counts the words of each unit, by field, into segments. Kept between segments, so that a word is stemmed once. */
+export class UnitIndexer {
+  private readonly vocabulary = new Vocabulary();
+  private readonly keys: number[] = [];
+  private writer = new SegmentWriter();
+  /** By term, for the unit being read. */
+  private marks = new Uint16Array(2 ** 16);
+  private readonly touched: number[] = [];
+  private field = CODE;
+  private wordCount = 0;
+
+  get unitCount(): number {
+    return this.writer.unitCount;
+  }
+
+  get termCount(): number {
+    return this.vocabulary.terms.length;
+  }
+
+  addFile(source: SourceText, { outline, references, comments }: Extraction): void {
+    const commentStarts = comments.map(([start]) => start);
+    const fileFlags = isGenerated(source.text) ? IS_GENERATED : 0;
+    for (let index = 0; index < outline.symbols.length + outline.sections.length; index++) {
+      const { line, endLine, symbol } = unitAt(outline, index);
+      this.wordCount = 0;
+      for (const span of ownSpans(outline, index, source))
+        this.readSpan(source.text, span, symbol?.doc, comments, commentStarts);
+      const words = this.wordCount;
+      const nameWords = symbol ? this.readDeclaration(symbol) : 0;
+      // Keys of the whole file ride on its first unit.
+      if (index === 0) for (const key of referenceKeys(references)) this.addKey(key);
+      this.flushPostings();
+      this.writer.addUnit(symbol?.qualifiedName ?? '', {
+        kind: symbol ? SYMBOL_KINDS.indexOf(symbol.kind) : SECTION_KIND,
+        flags: fileFlags | (symbol ? flagsOf(symbol) : 0),
+        words,
+        nameWords,
+        lines: endLine - line + 1,
+        parentDistance: symbol && symbol.parent >= 0 ? index - symbol.parent : 0,
+      });
+    }
+  }
+
+  finishSegment(): Segment {
+    const { terms } = this.vocabulary;
+    while (this.keys.length < terms.length) this.keys.push(hashTerm(terms[this.keys.length]));
+    const segment = this.writer.finish(terms.length, (term) => this.keys[term]);
+    this.writer = new SegmentWriter();
+    return segment;
+  }
+
+  private readSpan(text: string, [start, end]: Span, doc: Span | undefined, comments: Span[], starts: number[]): void {
+    if (doc && doc[0] >= start && doc[1] <= end) {
+      this.readSpan(text, [start, doc[0]], undefined, comments, starts);
+      this.read(text, doc[0], doc[1], DOC);
+      this.readSpan(text, [doc[1], end], undefined, comments, starts);
+      return;
+    }
+    let at = start;
+    for (let index = floorIndex(starts, start - 1) + 1; starts[index] < end; index++) {
+      if (starts[index] < at) continue;
+      this.read(text, at, starts[index], CODE);
+      at = Math.min(end, comments[index][1]);
+      this.read(text, starts[index], at, COMMENT);
+    }
+    this.read(text, at, end, CODE);
+  }
+
+  /** Returns the number of words in the name. */
+  private readDeclaration({ name, qualifiedName, signature }: SymbolFact): number {
+    this.read(signature, 0, signature.length, SIGNATURE);
+    this.read(qualifiedName, 0, qualifiedName.length - name.length, OWNER);
+    this.addKey(definitionKey(name));
+    this.wordCount = 0;
+    this.read(name, 0, name.length, NAME);
+    return this.wordCount;
+  }
+
+  private read(text: string, start: number, end: number, field: Field): void {
+    this.field = field;
+    this.vocabulary.scan(text, start, end, this.count);
+  }
+
+  private addKey(key: string): void {
+    this.field = CODE;
+    this.count(this.vocabulary.numberOf(key), 0, true);
+  }
+
+  private readonly count: WordVisitor = (term, _, isCompound) => {
+    if (term >= this.marks.length) {
+      const larger = new Uint16Array(term * 2);
+      larger.set(this.marks);
+      this.marks = larger;
+    }
+    if (!this.marks[term]) this.touched.push(term);
+    this.marks[term] = withOneMore(this.marks[term], this.field);
+    if (!isCompound) this.wordCount++;
+  };
+
+  private flushPostings(): void {
+    for (const term of this.touched) {
+      this.writer.addPosting(term, this.writer.unitCount, this.marks[term]);
+      this.marks[term] = 0;
+    }
+    this.touched.length = 0;
+  }
+}
+
+function flagsOf({ bodyStart, doc, isPrivate, isLocal }: SymbolFact): number {
+  return (
+    (bodyStart === undefined ? 0 : HAS_BODY) |
+    (doc ? HAS_DOC : 0) |
+    (isPrivate ? IS_PRIVATE : 0) |
+    (isLocal ? IS_LOCAL : 0)
+  );
+}

@@ -1,0 +1,37 @@
+import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import { builtFile } from '../support/package.ts';
+import type { BatchResult, NewContent, ParsedSegment } from './batch.ts';
+
+export const DEFAULT_WORKERS = Math.min(availableParallelism(), 8);
+
+/** Parser threads. Callers bound how many run by how many batches they have under way. */
+export class WorkerPool {
+  private idle: Worker[] = [];
+
+  async parse(batch: NewContent[]): Promise<ParsedSegment[]> {
+    const worker = this.idle.pop() ?? new Worker(builtFile('chunks', 'worker.js'));
+    worker.ref();
+    worker.postMessage(batch);
+    const [{ segments, crashed }] = (await once(worker, 'message')) as [BatchResult];
+    worker.unref();
+    if (!crashed) {
+      this.idle.push(worker);
+      return segments;
+    }
+    void worker.terminate();
+    const unread = batch.slice(segments.flatMap(({ contents }) => contents).length);
+    return unread.length ? [...segments, ...(await this.parse(unread))] : segments;
+  }
+
+  /** Loads grammars ahead of the first edit. */
+  async warm(languages: string[]): Promise<void> {
+    await this.parse(languages.map((language) => ({ key: '', language, bytes: new Uint8Array() })));
+  }
+
+  /** Ends idle workers beyond `keep`, which returns their memory. */
+  shrink(keep: number): void {
+    for (const worker of this.idle.splice(keep)) void worker.terminate();
+  }
+}

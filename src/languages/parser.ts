@@ -1,0 +1,65 @@
+import { readFileSync } from 'node:fs';
+import { Language as Grammar, type Node, Parser, Query, type QueryMatch } from 'web-tree-sitter';
+import { builtFile } from '../support/package.ts';
+import type { Language } from './table.ts';
+
+/** The file is left out of the index, for the reason in the message. */
+export class Unparsable extends Error {}
+
+// A query's cost grows with the square of the depth. Written code stays far below this.
+const MAX_DEPTH = 2500;
+// The parser reports progress every 100 steps; real files take well under one step a character.
+const MAX_STEPS_PER_CHARACTER = 20;
+
+let runtime: Promise<void> | undefined;
+const loaded = new Map<string, Promise<LanguageParser>>();
+
+export function parserFor(language: Language): Promise<LanguageParser> {
+  const parser = loaded.get(language.id) ?? load(language);
+  loaded.set(language.id, parser);
+  return parser;
+}
+
+async function load(language: Language): Promise<LanguageParser> {
+  runtime ??= Parser.init({ wasmBinary: readFileSync(builtFile('grammars', 'runtime.wasm')) });
+  await runtime;
+  const grammar = await Grammar.load(readFileSync(builtFile('grammars', `${language.id}.wasm`)));
+  const source = language.queries.map((name) => readFileSync(builtFile('queries', `${name}.scm`), 'utf8')).join('\n');
+  return new LanguageParser(new Parser().setLanguage(grammar), new Query(grammar, source));
+}
+
+export class LanguageParser {
+  constructor(
+    private readonly parser: Parser,
+    private readonly query: Query,
+  ) {}
+
+  /** The nodes in `matches` are valid only while `use` runs. */
+  withMatches<T>(text: string, use: (matches: QueryMatch[], hasSyntaxErrors: boolean) => T): T {
+    let reportsLeft = 1000 + (text.length * MAX_STEPS_PER_CHARACTER) / 100;
+    const tree = this.parser.parse(text, null, { progressCallback: () => --reportsLeft < 0 });
+    if (!tree) {
+      this.parser.reset();
+      throw new Unparsable('too costly to parse');
+    }
+    try {
+      const root = tree.rootNode;
+      if (isTooDeep(root)) throw new Unparsable('nested too deeply');
+      return use(this.query.matches(root), root.hasError);
+    } finally {
+      tree.delete();
+    }
+  }
+}
+
+/** Enters only subtrees with enough nodes to reach the limit, so most files cost one look. */
+function isTooDeep(root: Node): boolean {
+  const pending: [Node, number][] = [[root, 0]];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const [node, depth] = next;
+    if (depth > MAX_DEPTH) return true;
+    if (depth + node.descendantCount <= MAX_DEPTH) continue;
+    for (const child of node.namedChildren) pending.push([child, depth + 1]);
+  }
+  return false;
+}

@@ -1,0 +1,163 @@
+import { clip } from '../support/text.ts';
+import type { SourceText } from '../workspace/source-text.ts';
+import { type Captures, type Match, outerFirst } from './captures.ts';
+import { CALLABLE_KINDS, type Span, type SymbolFact, type SymbolKind, TYPE_KINDS } from './facts.ts';
+import { Headers } from './headers.ts';
+import type { Language } from './table.ts';
+
+/** What encloses the construct being read. */
+interface Frame {
+  end: number;
+  /** The nearest enclosing symbol, or -1. */
+  symbol: number;
+  /** The qualifier that members get here. */
+  owner: string;
+  /** What `this` stands for here. */
+  self: string;
+  /** Whether a function declared directly here is a method. */
+  holdsMethods: boolean;
+  inFunction: boolean;
+  /** Inside a property, whose accessors are not symbols of their own. */
+  isLeaf: boolean;
+}
+
+const MAX_NAME_LENGTH = 120;
+const DATA_KINDS = new Set<string>(['variable', 'constant', 'field']);
+const QUALIFYING_KINDS = new Set<string>([...TYPE_KINDS, ...DATA_KINDS, 'module']);
+
+/**
+ * Turns captures into symbols. The roles read here:
+ *
+ * - `definition.KIND`, with `name` and optionally `body`, `doc`, `owner` and `value`. One whose value is a function
+ *   becomes a function; `definition.binding` is a symbol only then. Variables inside functions are dropped.
+ * - `function`, with `body`: a function without a name.
+ * - `container`, with `owner`: no symbol itself, but what it holds belongs to that owner.
+ */
+export function extractSymbols(language: Language, source: SourceText, captures: Captures): SymbolFact[] {
+  return new SymbolReader(language, source, captures).read();
+}
+
+class SymbolReader {
+  private readonly symbols: SymbolFact[] = [];
+  private readonly headers: Headers;
+  private readonly functionsByStart: Map<number, Match>;
+  private readonly bindingsByStart: Map<number, Match>;
+
+  constructor(
+    private readonly language: Language,
+    private readonly source: SourceText,
+    private readonly captures: Captures,
+  ) {
+    this.headers = new Headers(source, captures);
+    this.functionsByStart = new Map(captures.of('function').map((match) => [match.span[0], match]));
+    const bindings = captures.of('definition').filter(({ parts }) => parts.value);
+    this.bindingsByStart = new Map(bindings.map((match) => [match.span[0], match]));
+  }
+
+  read(): SymbolFact[] {
+    const { captures } = this;
+    const stack: Frame[] = [
+      { end: Infinity, symbol: -1, owner: '', self: '', holdsMethods: false, inFunction: false, isLeaf: false },
+    ];
+    const namesSeen = new Set<number>();
+    for (const match of [...captures.of('definition'), ...captures.of('container'), ...captures.of('function')].sort(
+      outerFirst,
+    )) {
+      while (stack[stack.length - 1].end <= match.span[0]) stack.pop();
+      const frame = stack[stack.length - 1];
+      const end = match.span[1];
+      const { name, owner } = match.parts;
+      if (frame.isLeaf) continue;
+      if (name) {
+        const inner = namesSeen.has(name[0]) ? undefined : this.define(match, name, stack);
+        if (!inner) continue;
+        namesSeen.add(name[0]);
+        stack.push(inner);
+      } else if (owner) {
+        const ownerName = this.ownerName(owner, frame);
+        stack.push({ ...frame, end, owner: ownerName, self: ownerName, holdsMethods: ownerName !== '' });
+      } else stack.push({ ...frame, end, owner: '', holdsMethods: false, inFunction: true });
+    }
+    return this.symbols;
+  }
+
+  private define(match: Match, nameSpan: Span, stack: Frame[]): Frame | undefined {
+    const { parts, span } = match;
+    const valueFunction = this.functionIn(parts.value);
+    if (!valueFunction && match.variant === 'binding') return undefined;
+    const bodyStart = (valueFunction?.parts.body ?? parts.body)?.[0];
+
+    // In `a = b = function () {}` both names stand for the whole statement.
+    let depth = stack.length - 1;
+    const holder = this.symbols[stack[depth].symbol];
+    const aliased = valueFunction && holder?.bodyStart === bodyStart ? holder : undefined;
+    while (aliased && stack[depth].symbol !== aliased.parent) depth--;
+    const frame = stack[depth];
+
+    const owner = parts.owner ? this.ownerName(parts.owner, frame) : frame.owner;
+    const kind = refineKind(
+      valueFunction ? 'function' : match.variant,
+      parts.owner ? owner !== '' : frame.holdsMethods,
+    );
+    const isData = DATA_KINDS.has(kind);
+    if (isData && frame.inFunction && !frame.holdsMethods) return undefined;
+    const name = clip(this.textOf(nameSpan).replace(/\s+/g, ' '), MAX_NAME_LENGTH);
+    if (!name) return undefined;
+
+    const firstLineEnd = Math.min(span[1], this.source.offsetOf(this.source.lineAt(nameSpan[1]) + 1));
+    const header = this.headers.of(span, bodyStart ?? (isData ? firstLineEnd : undefined));
+    const qualifiedName = owner ? `${owner}.${name}` : name;
+    const symbol: SymbolFact = {
+      name,
+      qualifiedName,
+      kind,
+      parent: frame.symbol,
+      line: header.line,
+      endLine: this.source.lineAt(span[1] - 1),
+      span: aliased?.span ?? [header.start, span[1]],
+      signature: header.signature,
+      doc: parts.doc ?? header.doc ?? aliased?.doc,
+      bodyStart,
+    };
+    if (this.language.privateName?.test(name) || this.language.privateSignature?.test(header.signature)) {
+      symbol.isPrivate = true;
+    }
+    if (frame.inFunction && !parts.owner) symbol.isLocal = true;
+    const isCallable = CALLABLE_KINDS.has(kind);
+    return {
+      end: span[1],
+      symbol: this.symbols.push(symbol) - 1,
+      owner: QUALIFYING_KINDS.has(kind) ? qualifiedName : '',
+      self: (isCallable && owner) || qualifiedName,
+      holdsMethods: TYPE_KINDS.has(kind),
+      inFunction: frame.inFunction || isCallable,
+      isLeaf: kind === 'property',
+    };
+  }
+
+  /** The function that a value is, directly or at the end of a chain of assignments. */
+  private functionIn(value: Span | undefined): Match | undefined {
+    if (!value) return undefined;
+    const direct = this.functionsByStart.get(value[0]);
+    if (direct?.span[1] === value[1]) return direct;
+    const chained = this.bindingsByStart.get(value[0]);
+    return chained?.span[1] === value[1] ? this.functionIn(chained.parts.value) : undefined;
+  }
+
+  private ownerName(span: Span, frame: Frame): string {
+    const { ownerNoise, selfOwner } = this.language;
+    const written = this.textOf(span);
+    if (written === selfOwner) return frame.self;
+    const name = ownerNoise ? written.replace(ownerNoise, '') : written;
+    return /^[\p{L}\p{N}_$.]{1,120}$/u.test(name) ? name : '';
+  }
+
+  private textOf([start, end]: Span): string {
+    return this.source.text.slice(start, end);
+  }
+}
+
+function refineKind(variant: string, isMember: boolean): SymbolKind {
+  if (isMember && variant === 'function') return 'method';
+  return (isMember && variant === 'variable' ? 'field' : variant) as SymbolKind;
+}

@@ -1,0 +1,90 @@
+import { fileURLToPath } from 'node:url';
+import { type CallToolResult, Server } from '@modelcontextprotocol/server';
+import type { OutputMode, SchemaProfile } from '../config/schema.ts';
+import type { Engine } from '../operations/engine.ts';
+import type { Toolset } from '../operations/operation.ts';
+import { callOperation } from '../operations/pipeline.ts';
+import type { Reply } from '../operations/reply.ts';
+import type { ReplyFormat, Session } from '../operations/session.ts';
+import { VERSION } from '../support/package.ts';
+import { INSTRUCTIONS, listTools } from './listing.ts';
+
+export interface ServerOptions {
+  /** The workspace, unless the client names one by its roots. */
+  folder: string;
+  toolsets: ReadonlySet<Toolset>;
+  outputMode: OutputMode;
+  schemaProfile: SchemaProfile;
+  patienceMs: number;
+}
+
+const FORMATS: Record<OutputMode, ReplyFormat> = {
+  auto: 'text',
+  text: 'text',
+  structured: 'structured',
+  legacy_dual: 'both',
+};
+const ROOTS_TIMEOUT_MS = 2000;
+
+/** One client's MCP server. It only translates: everything else happens in the operations. */
+export function createServer(engine: Engine, options: ServerOptions): Server {
+  const server = new Server(
+    { name: 'pith', version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+  const { toolsets, schemaProfile, patienceMs } = options;
+  const format = FORMATS[options.outputMode];
+
+  let workspace: Promise<string> | undefined;
+  const folder = (): Promise<string> => {
+    workspace ??= firstRoot(server).then((root) => {
+      // A failure here comes again, with its reason, in the reply to the first call.
+      engine.warm(root ?? options.folder).catch(() => {});
+      return root ?? options.folder;
+    });
+    return workspace;
+  };
+  server.oninitialized = () => void setTimeout(folder, 20);
+  server.setNotificationHandler('notifications/roots/list_changed', () => {
+    workspace = undefined;
+  });
+
+  server.setRequestHandler('tools/list', () => {
+    const isGemini = /gemini|antigravity/i.test(server.getClientVersion()?.name ?? '');
+    return {
+      tools: listTools(toolsets, { geminiSafe: schemaProfile === 'auto' ? isGemini : schemaProfile === 'gemini_safe' }),
+    };
+  });
+  server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
+    const session: Session = {
+      surface: 'mcp',
+      folder: await folder(),
+      format,
+      toolsets,
+      patienceMs,
+      signal: mcpReq.signal,
+    };
+    return toResult(await callOperation(engine, session, params.name, params.arguments ?? {}), format);
+  });
+  return server;
+}
+
+async function firstRoot(server: Server): Promise<string | undefined> {
+  if (!server.getClientCapabilities()?.roots) return undefined;
+  try {
+    const { roots } = await server.listRoots(undefined, { timeout: ROOTS_TIMEOUT_MS });
+    const root = roots.find(({ uri }) => uri.startsWith('file:'));
+    return root && fileURLToPath(root.uri);
+  } catch {
+    // Some clients announce roots and then do not serve them.
+    return undefined;
+  }
+}
+
+function toResult({ text, structured, isError }: Reply, format: ReplyFormat): CallToolResult {
+  return {
+    content: format === 'structured' && !isError ? [] : [{ type: 'text', text }],
+    ...(format !== 'text' && { structuredContent: structured }),
+    ...(isError && { isError }),
+  };
+}

@@ -1,0 +1,73 @@
+import { ConfigFile } from '../config/load.ts';
+import { type StatePaths, statePaths } from '../config/paths.ts';
+import type { Config } from '../config/schema.ts';
+import { RepositoryIndex } from '../index/repository-index.ts';
+import { indexPath } from '../index/store.ts';
+import { WorkerPool } from '../index/worker-pool.ts';
+import { countBy } from '../support/collections.ts';
+import { tokenCounter } from '../tokens/count.ts';
+import { Registry } from '../workspace/registry.ts';
+import { Repositories, type Repository } from '../workspace/repositories.ts';
+
+export interface EngineOptions {
+  /** Whether it will serve more than one call, which makes watching files worth its cost. */
+  longLived: boolean;
+  paths?: StatePaths;
+}
+
+interface Closable {
+  close(): void;
+}
+
+const LANGUAGES_KEPT_WARM = 3;
+
+/** What one process keeps between calls. */
+export class Engine {
+  readonly paths: StatePaths;
+  readonly configFile: ConfigFile;
+  readonly registry: Registry;
+  private readonly pool = new WorkerPool();
+  private readonly indexes = new Map<string, RepositoryIndex>();
+  private readonly services = new Map<unknown, Closable>();
+
+  constructor(readonly options: EngineOptions) {
+    this.paths = options.paths ?? statePaths();
+    this.configFile = new ConfigFile(this.paths.configFile);
+    this.registry = new Registry(this.paths.data);
+  }
+
+  repositories(folder: string, config: Config): Repositories {
+    return new Repositories(folder, this.registry.list(), config.registered_only || !!config.server.registered_only);
+  }
+
+  indexOf({ root, family }: Repository): RepositoryIndex {
+    let index = this.indexes.get(root);
+    if (!index) {
+      index = new RepositoryIndex(root, indexPath(this.paths.cache, family), this.pool, {
+        watch: this.options.longLived,
+      });
+      this.indexes.set(root, index);
+    }
+    return index;
+  }
+
+  /** A feature's own store or connection: made by `create` on first use, and closed with the engine. */
+  service<T extends Closable>(create: (paths: StatePaths) => T): T {
+    if (!this.services.has(create)) this.services.set(create, create(this.paths));
+    return this.services.get(create) as T;
+  }
+
+  /** Does ahead of the first call what that call, and the first edit, would otherwise wait for. */
+  async warm(folder: string): Promise<void> {
+    const config = this.configFile.current();
+    const index = this.indexOf(this.repositories(folder, config).find());
+    await Promise.all([index.update({ config }), tokenCounter()]);
+    const languages = countBy(index.snapshot().files, ({ language }) => language);
+    await this.pool.warm(Object.keys(languages).slice(0, LANGUAGES_KEPT_WARM));
+  }
+
+  close(): void {
+    for (const closable of [...this.indexes.values(), ...this.services.values(), this.registry]) closable.close();
+    this.pool.shrink(0);
+  }
+}

@@ -1,0 +1,63 @@
+import * as z from 'zod';
+import { countBy, sum } from '../../support/collections.ts';
+import { plural } from '../../support/text.ts';
+import { headCommit } from '../../workspace/git.ts';
+import { defineOperation } from '../operation.ts';
+import { detail, offset, repoId } from '../parameters.ts';
+import { pageFooter } from '../render.ts';
+
+const COMPACT_SKIPPED = 20;
+const BULK_REASON = 'binary';
+
+export const getIndexStatus = defineOperation({
+  name: 'get_index_status',
+  command: 'status',
+  toolset: 'manage',
+  description: 'What is indexed, at which commit, and which files were skipped and why.',
+  input: z.object({ repo_id: repoId, response_mode: detail, offset: offset.describe('Skipped files to pass over') }),
+  async run({ repo_id, response_mode, offset }, call) {
+    const { repository, index, snapshot } = await call.open(repo_id);
+    const head = await headCommit(repository.root);
+    const commit = index.run?.commit ?? null;
+    const { files } = snapshot;
+    const skipped = index.skipped().sort((a, b) => +(a.reason === BULK_REASON) - +(b.reason === BULK_REASON));
+    const status = {
+      commit_sha: commit,
+      head_changed_since_index: index.run !== undefined && commit !== head,
+      indexed_at: index.run ? new Date(index.run.finishedAt).toISOString() : null,
+      files: files.length,
+      lines: sum(files.map(({ content }) => content.lineCount)),
+      symbols: sum(files.map(({ content }) => content.symbolCount)),
+      languages: countBy(files, ({ language }) => language),
+      files_with_syntax_errors: files.filter(({ content }) => content.hasSyntaxErrors).length,
+      skipped_by_reason: countBy(skipped, ({ reason }) => reason),
+    };
+    const summary = [
+      `${repository.id}: ${plural(status.files, 'file')}, ${plural(status.lines, 'line')}, ${plural(status.symbols, 'symbol')}`,
+      commit &&
+        `commit: ${commit.slice(0, 12)}${status.head_changed_since_index ? ' (HEAD has moved since; no file differs)' : ''}`,
+      files.length > 0 && `languages: ${listCounts(status.languages)}`,
+      status.files_with_syntax_errors > 0 &&
+        `parsed in part, for syntax errors: ${plural(status.files_with_syntax_errors, 'file')}`,
+      skipped.length > 0 && `skipped: ${listCounts(status.skipped_by_reason)}`,
+    ].filter(Boolean);
+    const listable = skipped.slice(offset, response_mode === 'full' ? undefined : offset + COMPACT_SKIPPED);
+    return {
+      parts: listable.length,
+      render(shown) {
+        const listed = listable.slice(0, shown);
+        const footer = pageFooter({ offset, shown, total: skipped.length }, 'skipped');
+        return {
+          text: [...summary, ...listed.map(({ path, reason }) => ` ${path} (${reason})`), ...footer].join('\n'),
+          data: { ...status, skipped: listed, skipped_total: skipped.length },
+        };
+      },
+    };
+  },
+});
+
+function listCounts(counts: Record<string, number>): string {
+  return Object.entries(counts)
+    .map(([name, count]) => `${name} ${count}`)
+    .join(', ');
+}

@@ -1,0 +1,52 @@
+import type * as z from 'zod';
+import type { Call } from './call.ts';
+
+/** `all` lists these. */
+export const OPEN_TOOLSETS = ['core', 'navigate', 'manage', 'discovery', 'memory', 'summary', 'routing'] as const;
+/** These exist only when named. */
+export const GUARDED_TOOLSETS = ['shell', 'runner', 'admin'] as const;
+
+export type Toolset = (typeof OPEN_TOOLSETS)[number] | (typeof GUARDED_TOOLSETS)[number];
+
+/** A reply in both forms. */
+export interface View {
+  /** For a model to read. */
+  text: string;
+  /** The top-level fields of the structured form. */
+  data: Record<string, unknown>;
+  /** The repository files that it draws on. */
+  files?: { path: string; hash: string }[];
+}
+
+/**
+ * A reply that can be cut to its budget. The pipeline renders as many parts as fit, so `render` says what it left out
+ * and how to get it, and more parts never make a shorter view.
+ */
+export interface Draft {
+  parts: number;
+  render(shown: number): View;
+}
+
+/** One tool. The MCP listing, the command, their help and the reference page all derive from this. */
+export interface Operation<Input extends z.ZodObject = z.ZodObject> {
+  name: string;
+  /** Its twin on the command line, if it has one beyond `pith call`. */
+  command?: string;
+  toolset: Toolset;
+  /** One or two sentences for the tool list, where every token is paid for on every turn. */
+  description: string;
+  input: Input;
+  /** The parameters in the tool list. The rest still work, and `get_tool_schema` has them. Default: all. */
+  advertised?: (keyof Input['shape'] & string)[];
+  /** The parameter that the command takes as its arguments. */
+  positional?: keyof Input['shape'] & string;
+  /** Whether it changes anything beyond Pith's caches. */
+  mutates?: boolean;
+  /** Whether replies quote repository text, and so are marked as untrusted. */
+  quotesRepository?: boolean;
+  run(input: z.output<Input>, call: Call): Promise<Draft | View> | Draft | View;
+}
+
+export function defineOperation<Input extends z.ZodObject>(operation: Operation<Input>): Operation {
+  return operation as unknown as Operation;
+}

@@ -1,0 +1,105 @@
+import type * as z from 'zod';
+import { type Config, configSchema } from '../config/schema.ts';
+import { messageOf, PithError } from '../support/error.ts';
+import { clip } from '../support/text.ts';
+import { tokenCounter } from '../tokens/count.ts';
+import { Call } from './call.ts';
+import type { Engine } from './engine.ts';
+import { GUARDED_TOOLSETS, type Operation } from './operation.ts';
+import { PROFILES } from './parameters.ts';
+import { findOperation } from './registry.ts';
+import { errorReply, fitReply, type Reply } from './reply.ts';
+import type { Session } from './session.ts';
+import { STAGES } from './stages.ts';
+
+const MAX_ATTEMPTS = 4;
+const MAX_ERROR_LENGTH = 1500;
+
+/** The one way in for every surface. A failure comes back as a reply, never as an exception. */
+export function callOperation(
+  engine: Engine,
+  session: Session,
+  name: string,
+  args: Record<string, unknown>,
+): Promise<Reply> {
+  return replyOrError(undefined, () => {
+    const operation = findOperation(name);
+    if (GUARDED_TOOLSETS.some((toolset) => toolset === operation.toolset) && !session.toolsets.has(operation.toolset)) {
+      throw new PithError(
+        'tool_disabled',
+        `${name} is off. It exists only when the server is started with --tools ${operation.toolset}.`,
+      );
+    }
+    const call = new Call(engine, session, configFor(engine, operation), operation, args);
+    const from = (stage: number): Promise<Reply> =>
+      replyOrError(call, () => (stage < STAGES.length ? STAGES[stage](call, () => from(stage + 1)) : execute(call)));
+    return from(0);
+  });
+}
+
+/** `diagnose` has to run with a broken config, to report it. */
+function configFor(engine: Engine, operation: Operation): Config {
+  try {
+    return engine.configFile.current();
+  } catch (error) {
+    if (operation.name === 'diagnose') return configSchema.parse({});
+    throw error;
+  }
+}
+
+async function execute(call: Call): Promise<Reply> {
+  const input = checkedInput(call);
+  if (typeof input.max_tokens === 'number') call.budget = Math.min(call.budget, input.max_tokens);
+  for (let attempt = 1; ; attempt++) {
+    try {
+      const [result, countTokens] = await Promise.all([call.operation.run(input, call), tokenCounter()]);
+      return fitReply(call, result, countTokens);
+    } catch (error) {
+      if (attempt === MAX_ATTEMPTS || !call.prepareRetry(error)) throw error;
+    }
+  }
+}
+
+function checkedInput({ operation, args, config }: Call): Record<string, unknown> {
+  const bytes = Buffer.byteLength(JSON.stringify(args));
+  if (bytes > config.server.max_request_bytes) {
+    throw new PithError(
+      'request_too_large',
+      `The request has ${bytes} bytes; the limit is ${config.server.max_request_bytes} (server.max_request_bytes).`,
+    );
+  }
+  const shape: Record<string, z.ZodType | undefined> = operation.input.shape;
+  const unknown = Object.keys(args).find((key) => !Object.hasOwn(shape, key));
+  if (unknown !== undefined) {
+    throw new PithError(
+      'invalid_argument',
+      `${operation.name} has no parameter "${clip(unknown, 60)}". It takes: ${Object.keys(shape).join(', ')}.`,
+    );
+  }
+  const profile = Object.entries(PROFILES[args.profile as keyof typeof PROFILES] ?? {});
+  const presets = profile.filter(([key, value]) => shape[key]?.safeParse(value).success);
+  // Some clients send null for every parameter that they leave out.
+  const given = Object.entries(args).filter(
+    ([key, value]) => value !== undefined && (value !== null || shape[key]?.safeParse(null).success),
+  );
+  const input = Object.fromEntries([...presets, ...given]);
+  const result = operation.input.safeParse(input);
+  if (result.success) return result.data;
+  const causes = result.error.issues.map(({ path, message }) => {
+    const isMissing = path.length === 1 && !(path[0] in input);
+    return [path.join('.'), isMissing ? 'is required' : message].filter(Boolean).join(': ');
+  });
+  throw new PithError('invalid_argument', causes.join('; '));
+}
+
+async function replyOrError(call: Call | undefined, work: () => Promise<Reply>): Promise<Reply> {
+  try {
+    return await work();
+  } catch (error) {
+    let message = messageOf(error);
+    for (const { root, id } of call?.touched ?? []) message = message.replaceAll(root, `<${id}>`);
+    const code =
+      error instanceof PithError ? error.code : call?.session.signal?.aborted ? 'cancelled' : 'internal_error';
+    return errorReply(new PithError(code, clip(message, MAX_ERROR_LENGTH)), await tokenCounter());
+  }
+}

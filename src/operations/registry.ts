@@ -1,0 +1,40 @@
+import { PithError } from '../support/error.ts';
+import { clip } from '../support/text.ts';
+import { diagnose } from './manage/diagnose.ts';
+import { getIndexStatus } from './manage/index-status.ts';
+import { listRepositories } from './manage/list-repositories.ts';
+import { reindex } from './manage/reindex.ts';
+import { GUARDED_TOOLSETS, OPEN_TOOLSETS, type Operation, type Toolset } from './operation.ts';
+import { getFileSkeleton } from './read/file-skeleton.ts';
+import { findSymbolsOperation } from './search/find-symbols.ts';
+import { searchSource } from './search/search-source.ts';
+
+export const OPERATIONS: readonly Operation[] = [
+  searchSource,
+  findSymbolsOperation,
+  getFileSkeleton,
+  listRepositories,
+  getIndexStatus,
+  reindex,
+  diagnose,
+];
+
+export function findOperation(name: string): Operation {
+  const operation = OPERATIONS.find((candidate) => candidate.name === name);
+  if (operation) return operation;
+  const names = operationsIn(new Set(OPEN_TOOLSETS)).map((candidate) => candidate.name);
+  throw new PithError('unknown_tool', `There is no tool "${clip(name, 60)}". Tools: ${names.join(', ')}.`);
+}
+
+export function operationsIn(toolsets: ReadonlySet<Toolset>): Operation[] {
+  return OPERATIONS.filter(({ toolset }) => toolsets.has(toolset));
+}
+
+export function parseToolsets(names: string[]): Set<Toolset> {
+  const known: readonly string[] = [...OPEN_TOOLSETS, ...GUARDED_TOOLSETS];
+  const unknown = names.find((name) => name !== 'all' && !known.includes(name));
+  if (unknown !== undefined) {
+    throw new PithError('invalid_argument', `There is no tool set "${unknown}". Sets: all, ${known.join(', ')}.`);
+  }
+  return new Set(names.flatMap((name) => (name === 'all' ? OPEN_TOOLSETS : [name as Toolset])));
+}

@@ -1,0 +1,91 @@
+import type { IndexedFile } from '../../index/snapshot.ts';
+import { ownSpans, symbolAtLine, type Unit } from '../../index/units.ts';
+import type { Span } from '../../languages/facts.ts';
+import type { LineSelector } from '../../search/line-selector.ts';
+import type { RankedUnit } from '../../search/rank.ts';
+import type { TextMatch } from '../../search/text-search.ts';
+import { clip } from '../../support/text.ts';
+import type { OpenRepository } from '../call.ts';
+import { excerpt, lineRange, locationData } from '../render.ts';
+
+export type ResponseMode = 'paths_only' | 'compact' | 'snippets';
+
+/** One search result, ready to print. */
+export interface Hit {
+  repoId: string;
+  file: IndexedFile;
+  unit: Unit;
+  signature?: string;
+  lines: { line: number; text: string }[];
+}
+
+// The first hits are the likeliest, so they get more of the reply.
+const LEADING_HITS = 3;
+const DETAIL = {
+  paths_only: { leadingLines: 0, lines: 0, width: 0 },
+  compact: { leadingLines: 2, lines: 1, width: 100 },
+  snippets: { leadingLines: 8, lines: 5, width: 200 },
+} as const;
+const TEXT_MATCH_WIDTH = 200;
+
+export function rankedHit(
+  { repository, snapshot }: OpenRepository,
+  { unit: number, file }: RankedUnit,
+  selector: LineSelector,
+  position: number,
+  mode: ResponseMode,
+): Hit {
+  const unit = snapshot.unit(number);
+  const hit: Hit = { repoId: repository.id, file, unit, lines: [] };
+  if (mode === 'paths_only') return hit;
+  const { width, leadingLines, lines } = DETAIL[mode];
+  const source = snapshot.source(file);
+  let spans = ownSpans(snapshot.outline(file), number - file.firstUnit, source);
+  if (unit.symbol) {
+    hit.signature = clip(unit.symbol.signature, width + 20);
+    const signatureEnd = Math.max(source.offsetOf(unit.line + 1), unit.symbol.bodyStart ?? 0);
+    spans = without(spans, [source.offsetOf(unit.line), signatureEnd]);
+  }
+  const selected = selector.select(source, spans, position < LEADING_HITS ? leadingLines : lines);
+  if (selected.length === 0 && !unit.symbol) selected.push({ line: unit.line, column: 0 });
+  hit.lines = selected
+    .sort((a, b) => a.line - b.line)
+    .map(({ line, column }) => ({ line, text: excerpt(source.line(line), column, width) }));
+  return hit;
+}
+
+function without(spans: Span[], [gapStart, gapEnd]: Span): Span[] {
+  return spans.flatMap(([start, end]): Span[] => [
+    [start, Math.min(end, gapStart)],
+    [Math.max(start, gapEnd), end],
+  ]);
+}
+
+export function textHit({ repository, snapshot }: OpenRepository, match: TextMatch, mode: ResponseMode): Hit {
+  const { file, line, endLine, column } = match;
+  const text = excerpt(snapshot.source(file).line(line), column, TEXT_MATCH_WIDTH);
+  const unit = { line, endLine, symbol: symbolAtLine(snapshot.outline(file), line) };
+  return { repoId: repository.id, file, unit, lines: mode === 'paths_only' ? [] : [{ line, text }] };
+}
+
+export function hitText({ repoId, file, unit, signature, lines }: Hit, showRepository: boolean): string {
+  const location = `${showRepository ? `[${repoId}] ` : ''}${file.path}:${lineRange(unit)}`;
+  return [
+    unit.symbol ? `${location} ${unit.symbol.qualifiedName}` : location,
+    ...(signature ? [` ${signature}`] : []),
+    ...lines.map(({ line, text }) => ` ${line}: ${text}`),
+  ].join('\n');
+}
+
+export function hitData(
+  { repoId, file, unit, signature, lines }: Hit,
+  showRepository: boolean,
+): Record<string, unknown> {
+  return {
+    repo_id: showRepository ? repoId : undefined,
+    ...locationData(file.path, unit, unit.symbol),
+    kind: unit.symbol?.kind,
+    signature,
+    lines,
+  };
+}

@@ -1,0 +1,8 @@
+import type { Call } from './call.ts';
+import type { Reply } from './reply.ts';
+
+/** Wraps every call. It may refuse one by throwing; `next` never throws, and gives error replies too. */
+export type Stage = (call: Call, next: () => Promise<Reply>) => Promise<Reply>;
+
+/** Outermost first. */
+export const STAGES: readonly Stage[] = [];

@@ -1,0 +1,111 @@
+import { createContext, Script } from 'node:vm';
+import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
+import { Vocabulary } from '../index/words.ts';
+import { codeOf, messageOf, PithError } from '../support/error.ts';
+import { escapeRegExp } from '../support/text.ts';
+import type { PathFilter } from '../workspace/path-filter.ts';
+import type { SourceText } from '../workspace/source-text.ts';
+import { roleOf } from './file-roles.ts';
+
+export interface TextMatch {
+  file: IndexedFile;
+  line: number;
+  endLine: number;
+  column: number;
+}
+
+export interface TextMatches {
+  /** The first `limit`: source files before the rest, then by path and line. */
+  matches: TextMatch[];
+  /** Matching lines in all. */
+  total: number;
+}
+
+// A backtracking engine cannot be bounded by counting, so a runaway is stopped by the clock and gives an error.
+const CHUNK_BYTES = 2 * 1024 * 1024;
+const CHUNK_TIMEOUT_MS = 1000;
+
+export function searchText(
+  snapshot: Snapshot,
+  text: string,
+  { isRegex, limit, filter }: { isRegex: boolean; limit: number; filter?: PathFilter },
+): TextMatches {
+  const pattern = isRegex ? compile(text) : new RegExp(escapeRegExp(text).replace(/\r?\n/g, '\\r?\\n'), 'g');
+  const candidates = (isRegex ? snapshot.files : filesThatMayHold(snapshot, text)).filter(
+    ({ path }) => filter?.(path) ?? true,
+  );
+  const isSource = new Set(candidates.filter(({ path }) => roleOf(path) === 'source'));
+  const files = [...isSource, ...candidates.filter((file) => !isSource.has(file))];
+  const result: TextMatches = { matches: [], total: 0 };
+  for (let next = 0; next < files.length; ) {
+    const chunk: [IndexedFile, SourceText][] = [];
+    for (let bytes = 0; next < files.length && bytes < CHUNK_BYTES; bytes += files[next++].size) {
+      chunk.push([files[next], snapshot.source(files[next])]);
+    }
+    const scan = (): void => {
+      for (const [file, source] of chunk) scanFile(file, source, pattern, limit, result);
+    };
+    if (isRegex) withTimeLimit(scan);
+    else scan();
+  }
+  return result;
+}
+
+function compile(text: string): RegExp {
+  const ignoreCase = text.startsWith('(?i)');
+  const flags = `gm${ignoreCase ? 'i' : ''}${/\\[pP]\{|\\u\{/.test(text) ? 'u' : ''}`;
+  try {
+    return new RegExp(ignoreCase ? text.slice(4) : text, flags);
+  } catch (error) {
+    throw new PithError('invalid_regex', `${messageOf(error)}. For literal text, use mode "exact".`);
+  }
+}
+
+function scanFile(file: IndexedFile, source: SourceText, pattern: RegExp, limit: number, result: TextMatches): void {
+  pattern.lastIndex = 0;
+  for (
+    let match = pattern.exec(source.text);
+    match && match.index < source.text.length;
+    match = pattern.exec(source.text)
+  ) {
+    const line = source.lineAt(match.index);
+    const endLine = source.lineAt(match.index + Math.max(match[0].length - 1, 0));
+    if (result.total++ < limit)
+      result.matches.push({ file, line, endLine, column: match.index - source.offsetOf(line) });
+    pattern.lastIndex = source.offsetOf(line + 1);
+  }
+}
+
+/** An identifier with a separator on both sides is split in any file as it is here, so the index knows its files. */
+function filesThatMayHold(snapshot: Snapshot, text: string): IndexedFile[] {
+  const vocabulary = new Vocabulary();
+  const words = new Set<string>();
+  for (const { 0: word, index } of text.matchAll(/(?<=[ -/:-@[-`{-~])[A-Za-z\d]+(?=[ -/:-@[-`{-~])/g)) {
+    vocabulary.scan(
+      text,
+      index,
+      index + word.length,
+      (term, _, isCompound) => isCompound || words.add(vocabulary.terms[term]),
+    );
+  }
+  const [rarest] = [...words].sort((a, b) => snapshot.postings(a).units.length - snapshot.postings(b).units.length);
+  return rarest === undefined ? snapshot.files : snapshot.filesWith(rarest);
+}
+
+let sandbox: { script: Script; context: { work?: () => void } } | undefined;
+
+function withTimeLimit(work: () => void): void {
+  sandbox ??= { script: new Script('work()'), context: createContext({}) };
+  sandbox.context.work = work;
+  try {
+    sandbox.script.runInContext(sandbox.context, { timeout: CHUNK_TIMEOUT_MS });
+  } catch (error) {
+    if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' && !(error instanceof RangeError)) throw error;
+    throw new PithError(
+      'regex_too_slow',
+      'The regular expression backtracks too much and was stopped. Avoid nested repeats such as (a+)+, or narrow it with path.',
+    );
+  } finally {
+    sandbox.context.work = undefined;
+  }
+}

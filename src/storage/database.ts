@@ -1,0 +1,146 @@
+import { rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename } from 'node:path';
+import type * as sqlite from '@photostructure/sqlite';
+import { messageOf, PithError } from '../support/error.ts';
+import { touchPrivateFile } from './private-files.ts';
+
+export type SqlValue = string | number | null | Uint8Array;
+
+const BUSY_TIMEOUT_MS = 30_000;
+const WAL_LIMIT_BYTES = 8 * 1024 * 1024;
+
+function connect(path: string, timeout: number): sqlite.DatabaseSyncInstance {
+  touchPrivateFile(path);
+  // Required on first use: commands that open no database do not pay for the addon.
+  const { DatabaseSync } = createRequire(import.meta.url)('@photostructure/sqlite') as typeof sqlite;
+  return new DatabaseSync(path, { timeout });
+}
+
+/** An owner-only SQLite database in WAL mode that several processes may share. */
+export class Database {
+  private readonly connection: sqlite.DatabaseSyncInstance;
+  private readonly statements = new Map<string, sqlite.StatementSyncInstance>();
+
+  /** `migrations[n]` takes the schema from version n to n + 1. A released one is never edited. */
+  constructor(
+    readonly path: string,
+    migrations: readonly string[],
+  ) {
+    this.connection = connect(path, BUSY_TIMEOUT_MS);
+    try {
+      this.enterWalMode();
+      this.exec(`PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = ${WAL_LIMIT_BYTES}`);
+      if (this.pragma('user_version') !== migrations.length) this.write(() => this.migrate(migrations));
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  exec(sql: string): void {
+    this.connection.exec(sql);
+  }
+
+  all<Row>(sql: string, ...values: SqlValue[]): Row[] {
+    return this.statement(sql).all(...values) as Row[];
+  }
+
+  get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
+    return this.statement(sql).get(...values) as Row | undefined;
+  }
+
+  run(sql: string, ...values: SqlValue[]): { changes: number; lastId: number } {
+    const result = this.statement(sql).run(...values);
+    return { changes: Number(result.changes), lastId: Number(result.lastInsertRowid) };
+  }
+
+  pragma(name: string): number {
+    return this.get<Record<string, number>>(`PRAGMA ${name}`)?.[name] ?? 0;
+  }
+
+  /** Runs `work` on one consistent view of the data. */
+  read<T>(work: () => T): T {
+    return this.transaction('BEGIN', work);
+  }
+
+  /** Runs `work` as the only writer; all of it is stored or none. */
+  write<T>(work: () => T): T {
+    return this.transaction('BEGIN IMMEDIATE', work);
+  }
+
+  close(): void {
+    if (this.connection.isOpen) this.connection.close();
+  }
+
+  private transaction<T>(begin: string, work: () => T): T {
+    if (this.connection.isTransaction) return work();
+    this.run(begin);
+    try {
+      const result = work();
+      this.run('COMMIT');
+      return result;
+    } finally {
+      if (this.connection.isTransaction) this.run('ROLLBACK');
+    }
+  }
+
+  private statement(sql: string): sqlite.StatementSyncInstance {
+    let statement = this.statements.get(sql);
+    if (!statement) {
+      statement = this.connection.prepare(sql);
+      this.statements.set(sql, statement);
+    }
+    return statement;
+  }
+
+  /** SQLite does not wait for the lock that this switch needs, and processes that start together race for it. */
+  private enterWalMode(): void {
+    for (let waitedMs = 0; ; waitedMs += 10) {
+      try {
+        this.exec('PRAGMA journal_mode = WAL');
+        return;
+      } catch (error) {
+        if (!isBusy(error) || waitedMs > BUSY_TIMEOUT_MS) throw error;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      }
+    }
+  }
+
+  private migrate(migrations: readonly string[]): void {
+    const version = this.pragma('user_version');
+    if (version > migrations.length) {
+      throw new PithError(
+        'newer_format',
+        `${basename(this.path)} was written by a newer Pith. Upgrade Pith to open it.`,
+      );
+    }
+    for (const migration of migrations.slice(version)) this.exec(migration);
+    this.exec(`PRAGMA user_version = ${migrations.length}`);
+  }
+}
+
+/** Takes a lock across processes that the system frees if its holder dies. Returns its release, or nothing if held. */
+export function tryLock(path: string): (() => void) | undefined {
+  const connection = connect(path, 0);
+  try {
+    connection.exec('PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE');
+    return () => connection.close();
+  } catch (error) {
+    connection.close();
+    if (isBusy(error)) return undefined;
+    throw error;
+  }
+}
+
+export function deleteDatabase(path: string): void {
+  for (const suffix of ['', '-wal', '-shm']) rmSync(path + suffix, { force: true });
+}
+
+function isBusy(error: unknown): boolean {
+  return /database is locked/.test(messageOf(error));
+}
+
+export function isDamaged(error: unknown): boolean {
+  return /database disk image is malformed|file is not a database|malformed database schema/.test(messageOf(error));
+}

@@ -1,0 +1,78 @@
+import { execFile } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+
+export interface GitLayout {
+  /** This checkout's own git directory. */
+  gitDir: string;
+  /** The directory that all worktrees of the repository share. */
+  commonDir: string;
+}
+
+/** The layout of the checkout whose top folder is `folder`, if it is one. */
+export function gitLayout(folder: string): GitLayout | undefined {
+  const dotGit = join(folder, '.git');
+  const stats = statSync(dotGit, { throwIfNoEntry: false });
+  const gitDir = stats?.isFile() ? followPointer(dotGit) : dotGit;
+  if (!stats || !existsSync(join(gitDir, 'HEAD'))) return undefined;
+  const pointer = join(gitDir, 'commondir');
+  const commonDir = existsSync(pointer) ? followPointer(pointer) : gitDir;
+  return { gitDir, commonDir: existsSync(commonDir) ? realpathSync.native(commonDir) : gitDir };
+}
+
+/** The top folder of the checkout that holds `folder`. */
+export function checkoutHolding(folder: string): string | undefined {
+  for (let current = folder; ; current = dirname(current)) {
+    if (gitLayout(current)) return current;
+    if (dirname(current) === current) return undefined;
+  }
+}
+
+/** The main checkout of a repository, unless it is bare. */
+export function mainCheckout({ commonDir }: GitLayout): string | undefined {
+  return basename(commonDir) === '.git' ? dirname(commonDir) : undefined;
+}
+
+export function hasLinkedWorktrees({ commonDir }: GitLayout): boolean {
+  return existsSync(join(commonDir, 'worktrees'));
+}
+
+/** Linked worktrees that still exist and point back at this repository. */
+export function linkedWorktrees(layout: GitLayout): string[] {
+  if (!hasLinkedWorktrees(layout)) return [];
+  const records = join(layout.commonDir, 'worktrees');
+  return readdirSync(records)
+    .map((name) => join(records, name, 'gitdir'))
+    .filter((pointer) => existsSync(pointer))
+    .map((pointer) => dirname(followPointer(pointer)))
+    .filter((root) => gitLayout(root)?.commonDir === layout.commonDir)
+    .map((root) => realpathSync.native(root));
+}
+
+function followPointer(file: string): string {
+  return resolve(
+    dirname(file),
+    readFileSync(file, 'utf8')
+      .replace(/^gitdir:/, '')
+      .trim(),
+  );
+}
+
+/** Runs a read-only git command. Resolves to nothing where git is missing or the command fails. */
+export function runGit(folder: string, args: string[]): Promise<Buffer | undefined> {
+  // A repository's own config may name a program as its file monitor, and a git hook's variables name another checkout.
+  const guarded = ['--no-optional-locks', '-c', 'core.fsmonitor=false', '-C', folder, ...args];
+  const env = { ...process.env, GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+  return new Promise((done) => {
+    execFile(
+      'git',
+      guarded,
+      { env, encoding: 'buffer', maxBuffer: 256 * 1024 * 1024, windowsHide: true },
+      (error, out) => done(error ? undefined : out),
+    );
+  });
+}
+
+export async function headCommit(folder: string): Promise<string | null> {
+  return (await runGit(folder, ['rev-parse', '--verify', '--quiet', 'HEAD']))?.toString().trim() ?? null;
+}

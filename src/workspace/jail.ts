@@ -1,0 +1,101 @@
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  type Stats,
+} from 'node:fs';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { codeOf, PithError } from '../support/error.ts';
+import { isSecretFile } from './secret-files.ts';
+
+export interface JailedFile {
+  /** Canonical, relative to the root, with `/`. */
+  path: string;
+  bytes: Buffer;
+  stats: Stats;
+}
+
+// Non-blocking, so that opening a named pipe returns at once.
+const OPEN_FLAGS = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
+
+/** `path` relative to `root` with `/`, or nothing if it lies outside. Looks at the names only. */
+export function relativeInside(root: string, path: string): string | undefined {
+  const inside = relative(root, resolve(root, path));
+  const outside = inside === '..' || inside.startsWith(`..${sep}`) || isAbsolute(inside);
+  return outside ? undefined : inside.replaceAll(sep, '/');
+}
+
+/** The one way to read a repository's file. `root` must be canonical. */
+export function readJailed(root: string, requested: string, maxBytes: number): JailedFile {
+  let descriptor: number | undefined;
+  try {
+    // Checked by name first, so that a refusal does not tell whether a file outside exists.
+    if (!isAbsolute(requested)) admit(root, requested, requested);
+    const canonical = realpathSync.native(resolve(root, requested));
+    const path = admit(root, canonical, requested);
+    descriptor = openSync(canonical, OPEN_FLAGS);
+    const stats = fstatSync(descriptor);
+    if (!isOpenAt(descriptor, stats, canonical)) {
+      throw new PithError('file_changed', `${path} was replaced while it was being opened. Try again.`);
+    }
+    if (!stats.isFile()) {
+      throw new PithError(
+        'not_a_file',
+        `${path || '.'} is ${stats.isDirectory() ? 'a folder' : 'not a regular file'}.`,
+      );
+    }
+    if (stats.size > maxBytes) {
+      throw new PithError('too_large', `${path} has ${stats.size} bytes; the limit is ${maxBytes}.`);
+    }
+    return { path, bytes: readAll(descriptor, stats.size), stats };
+  } catch (error) {
+    throw error instanceof PithError ? error : explain(error, root, requested);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+function admit(root: string, path: string, requested: string): string {
+  const inside = relativeInside(root, path);
+  if (inside === undefined) throw outsideRoot(requested);
+  if (isSecretFile(inside)) {
+    throw new PithError('secret_file', `${inside} is withheld: its name marks it as a file of secrets.`);
+  }
+  return inside;
+}
+
+function outsideRoot(requested: string): PithError {
+  return new PithError('outside_root', `${requested} is outside the repository.`);
+}
+
+/** A folder on the way may have been swapped for a link between the check and the open. */
+function isOpenAt(descriptor: number, opened: Stats, canonical: string): boolean {
+  if (process.platform === 'linux') return readlinkSync(`/proc/self/fd/${descriptor}`) === canonical;
+  const named = lstatSync(canonical);
+  return realpathSync.native(canonical) === canonical && named.ino === opened.ino && named.dev === opened.dev;
+}
+
+function readAll(descriptor: number, size: number): Buffer {
+  const bytes = Buffer.allocUnsafeSlow(size);
+  let filled = 0;
+  while (filled < size) {
+    const count = readSync(descriptor, bytes, filled, size - filled, filled);
+    if (count === 0) break;
+    filled += count;
+  }
+  return bytes.subarray(0, filled);
+}
+
+/** System errors quote absolute paths, which replies never show. */
+function explain(error: unknown, root: string, requested: string): PithError {
+  const path = relativeInside(root, requested);
+  if (path === undefined) return outsideRoot(requested);
+  const code = codeOf(error);
+  if (code === 'ENOENT' || code === 'ENOTDIR') return new PithError('not_found', `${path} does not exist.`);
+  return new PithError('unreadable', `${path} cannot be read (${code}).`);
+}
