@@ -9,6 +9,7 @@ const common = {
   platform: 'node',
   format: 'esm',
   target: 'node20.19',
+  // Profiles are readable with names kept.
   minify: !process.env.PITH_DEBUG_BUILD,
   metafile: true,
   legalComments: 'none',

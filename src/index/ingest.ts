@@ -5,7 +5,7 @@ import { appendTo, compareText } from '../support/collections.ts';
 import { PithError } from '../support/error.ts';
 import { sha256 } from '../support/text.ts';
 import { readJailed } from '../workspace/jail.ts';
-import type { NewContent } from './batch.ts';
+import type { NewContent, ParsedSegment } from './batch.ts';
 import { reasonToSkipBytes } from './content-rules.ts';
 import { contentKey, type FileRecord, type IndexStore } from './store.ts';
 import type { WorkerPool } from './worker-pool.ts';
@@ -30,28 +30,35 @@ const BATCH_FILES = 400;
 export async function ingest(job: IngestJob): Promise<number> {
   const reader = new BatchReader(job);
   const running = new Set<Promise<void>>();
+  const finished: ParsedSegment[] = [];
+  const storeFinished = (): void => {
+    for (const content of finished.splice(0).flatMap((segment) => job.store.addContents(segment))) {
+      for (const [path, record] of reader.takeWaiting(content.key)) job.onFile(path, { ...record, content });
+    }
+  };
   let parsed = 0;
   try {
     while (!reader.isDone) {
       job.signal?.throwIfAborted();
       // The next batch is read while the workers are busy.
-      const batch = reader.next();
+      const batch = job.store.database.read(() => reader.next());
       if (running.size >= job.workers) await Promise.race(running);
       if (batch.length > 0) {
         parsed += batch.length;
         const work: Promise<void> = job.pool.parse(batch).then((segments) => {
-          for (const content of segments.flatMap((segment) => job.store.addContents(segment))) {
-            for (const [path, record] of reader.takeWaiting(content.key)) job.onFile(path, { ...record, content });
-          }
+          finished.push(...segments);
           running.delete(work);
         });
         running.add(work);
         // A failure stays in the set and is thrown by the next wait.
         work.catch(() => {});
       }
+      // Stored only now, so that no worker waits for the database.
+      storeFinished();
       await setImmediate();
     }
-    await Promise.all(running);
+    for (; running.size > 0; storeFinished()) await Promise.race(running);
+    storeFinished();
   } finally {
     await Promise.allSettled(running);
   }

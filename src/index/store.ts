@@ -37,6 +37,9 @@ export interface IndexRun {
   settings: string;
 }
 
+// Most bytes are in large values, which large pages write in fewer calls.
+const PAGE_BYTES = 16_384;
+
 const SCHEMA = `
   CREATE TABLE segments (id INTEGER PRIMARY KEY AUTOINCREMENT, size INTEGER NOT NULL, data BLOB NOT NULL);
   CREATE TABLE contents (
@@ -69,7 +72,7 @@ export class IndexStore {
   private readonly rootId: number;
 
   constructor(path: string, root: string) {
-    this.database = new Database(path, [SCHEMA]);
+    this.database = new Database(path, [SCHEMA], PAGE_BYTES);
     const find = (): number | undefined =>
       this.database.get<{ id: number }>('SELECT id FROM roots WHERE root = ?', root)?.id;
     if (find() === undefined) {

@@ -11,6 +11,8 @@ const UPPER = 5;
 const DIGIT = 6;
 
 const MAX_WORD_LENGTH = 64;
+// Latin and Greek with marks, loose marks, and full-width forms.
+const ACCENTED = /[\u00c0-\u024f\u0370-\u03ff\u1e00-\u1fff\uff00-\uff5f]|\p{Mn}/u;
 const classes = new Uint8Array(0x10000);
 
 function classify(code: number): number {
@@ -43,15 +45,14 @@ function wordEnd(text: string, at: number, end: number, first: number): number {
 
 /** The form in which a word is indexed: lower case, unaccented, stemmed. */
 export function termOf(word: string): string {
-  const lower = word.toLowerCase().replaceAll('_', '');
-  if (/^[a-z]+$/.test(lower)) return stemmer(lower);
-  const folded = /^[\da-z]+$/.test(lower)
-    ? lower
-    : lower
-        .normalize('NFKD')
-        .replace(/[\u0300-\u036f]/g, '')
-        .normalize();
-  return /^[a-z]+$/.test(folded) ? stemmer(folded) : folded;
+  let term = word.toLowerCase();
+  if (term.includes('_')) term = term.replaceAll('_', '');
+  if (ACCENTED.test(term))
+    term = term
+      .normalize('NFKD')
+      .replace(/[\u0300-\u036f]/g, '')
+      .normalize();
+  return /^[a-z]+$/.test(term) ? stemmer(term) : term;
 }
 
 /** Splits text into words and numbers each distinct term. Indexing and queries share it, so they agree. */

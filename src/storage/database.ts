@@ -26,9 +26,11 @@ export class Database {
   constructor(
     readonly path: string,
     migrations: readonly string[],
+    pageBytes = 4096,
   ) {
     this.connection = connect(path, BUSY_TIMEOUT_MS);
     try {
+      this.exec(`PRAGMA page_size = ${pageBytes}`);
       this.enterWalMode();
       this.exec(`PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = ${WAL_LIMIT_BYTES}`);
       if (this.pragma('user_version') !== migrations.length) this.write(() => this.migrate(migrations));

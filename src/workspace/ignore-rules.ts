@@ -6,6 +6,8 @@ import { stampAt } from '../storage/stamp.ts';
 import { decodeText } from '../support/text.ts';
 import { type GitLayout, runGit } from './git.ts';
 
+const OPTIONS = { ignorecase: process.platform !== 'linux', allowRelativePaths: true };
+
 /** The rules of the ignore files from the root down to one folder. The deepest file that has a say decides. */
 export class IgnoreRules {
   static readonly NONE = new IgnoreRules(undefined, '', ignore());
@@ -19,8 +21,20 @@ export class IgnoreRules {
   /** Adds the ignore file at `file`, whose patterns are relative to `prefix` (empty, or ending in `/`). */
   with(file: string, prefix: string): IgnoreRules {
     if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return this;
-    const patterns = ignore({ ignorecase: process.platform !== 'linux', allowRelativePaths: true });
-    return new IgnoreRules(this, prefix, patterns.add(decodeText(readFileSync(file))));
+    return new IgnoreRules(this, prefix, ignore(OPTIONS).add(decodeText(readFileSync(file))));
+  }
+
+  /** The rules inside a folder that is entered. A file that ignores the folder must not ignore all it holds. */
+  entering(folder: string): IgnoreRules {
+    if (!this.outer) return this;
+    const outer = this.outer.entering(folder);
+    const relative = folder.slice(this.prefix.length);
+    if (!this.patterns.ignores(relative))
+      return outer === this.outer ? this : new IgnoreRules(outer, this.prefix, this.patterns);
+    const readmitted = ignore(OPTIONS)
+      .add(this.patterns)
+      .add(`!/${relative.replace(/[\\*?[]/g, '\\$&')}`);
+    return new IgnoreRules(outer, this.prefix, readmitted);
   }
 
   /** A folder's path ends in `/`. */

@@ -120,8 +120,6 @@ export class Tree {
     }
     let scope: Scope = { git: IgnoreRules.NONE, pith: IgnoreRules.NONE, trackedOnly: false };
     for (const prefix of this.outerPrefixes()) scope = this.scopeInside(prefix, scope, () => true);
-    // Whoever names an ignored folder as the root wants it indexed.
-    if (this.topPrefix && scope.git.ignores(this.topPrefix)) scope = { ...scope, git: IgnoreRules.NONE };
     this.scanFolder('', scope);
     for (const path of this.changed) if (before.get(path) !== this.files.get(path)) pending.add(path);
     this.changed = pending;
@@ -143,7 +141,7 @@ export class Tree {
 
   private scopeInside(fromTop: string, outer: Scope, has: (name: string) => boolean): Scope {
     const folder = resolve(this.top, fromTop);
-    let { git, pith } = outer;
+    let [git, pith] = [outer.git.entering(fromTop), outer.pith.entering(fromTop)];
     const checkout = has('.git') ? this.noteCheckout(folder) : undefined;
     for (const file of checkout?.files ?? []) git = git.with(file, fromTop);
     if (has('.gitignore')) git = git.with(join(folder, '.gitignore'), fromTop);

@@ -27,9 +27,14 @@
 (assignment_expression right: (class name: (_) @name body: (_) @body)) @definition.class
 
 ; X.prototype.m = …, this.m = …, exports.m = …, m = …
-(assignment_expression
-  left: (member_expression object: (_) @owner property: (_) @name)
+((assignment_expression
+  left: (member_expression object: (_) @owner property: (_) @name) @_target
   right: (_) @value) @definition.binding
+  (#not-eq? @_target "module.exports"))
+((assignment_expression
+  left: (member_expression property: (_) @name) @_target
+  right: [(arrow_function) (function_expression !name)] @value) @definition.binding
+  (#eq? @_target "module.exports"))
 (assignment_expression left: (identifier) @name right: (_) @value) @definition.binding
 (pair key: [(property_identifier) @name (string (string_fragment) @name)] value: (_) @value) @definition.binding
 
