@@ -1,3 +1,4 @@
+import { commandIdentity } from '../governance/identity.ts';
 import { Engine } from '../operations/engine.ts';
 import { callOperation } from '../operations/pipeline.ts';
 import { findOperation } from '../operations/registry.ts';
@@ -23,6 +24,7 @@ export async function callTool(name: string, args: Record<string, unknown>, opti
   const { json, engine = new Engine({ longLived: false }), progress = progressDisplay() } = options;
   const session: Session = {
     surface: 'cli',
+    identity: commandIdentity(),
     folder: workingFolder(),
     format: json ? 'structured' : 'text',
     toolsets: new Set([findOperation(name).toolset]),

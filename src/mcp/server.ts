@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { type CallToolResult, Server } from '@modelcontextprotocol/server';
 import type { OutputMode, SchemaProfile } from '../config/schema.ts';
+import { type Identity, serverIdentity } from '../governance/identity.ts';
 import type { Engine } from '../operations/engine.ts';
 import type { Toolset } from '../operations/operation.ts';
 import { callOperation } from '../operations/pipeline.ts';
@@ -16,6 +17,8 @@ export interface ServerOptions {
   outputMode: OutputMode;
   schemaProfile: SchemaProfile;
   patienceMs: number;
+  /** Default: this process's environment, with a connection of its own. */
+  identity?: Identity;
 }
 
 const FORMATS: Record<OutputMode, ReplyFormat> = {
@@ -32,7 +35,7 @@ export function createServer(engine: Engine, options: ServerOptions): Server {
     { name: 'pith', version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
   );
-  const { toolsets, schemaProfile, patienceMs } = options;
+  const { toolsets, schemaProfile, patienceMs, identity = serverIdentity() } = options;
   const format = FORMATS[options.outputMode];
 
   let workspace: Promise<string> | undefined;
@@ -58,6 +61,7 @@ export function createServer(engine: Engine, options: ServerOptions): Server {
   server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
     const session: Session = {
       surface: 'mcp',
+      identity,
       folder: await folder(),
       format,
       toolsets,

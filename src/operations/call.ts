@@ -1,4 +1,5 @@
 import type { Config } from '../config/schema.ts';
+import { type Agent, agentOf } from '../governance/identity.ts';
 import type { RepositoryIndex, UpdateOptions, UpdateSummary } from '../index/repository-index.ts';
 import type { Snapshot } from '../index/snapshot.ts';
 import type { Repositories, Repository } from '../workspace/repositories.ts';
@@ -35,6 +36,12 @@ export class Call {
   ) {
     this.repositories = engine.repositories(session.folder, config);
     this.budget = config.server.max_result_tokens;
+  }
+
+  get agent(): Agent {
+    // The admin tools' `agent_id` names whom they act on.
+    const subagent = this.operation.toolset === 'admin' ? undefined : this.args.agent_id;
+    return agentOf(this.session.identity, this.session.surface, subagent);
   }
 
   /** A repository as it is on disk now. */

@@ -35,6 +35,11 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject> {
   toolset: Toolset;
   /** One or two sentences for the tool list, where every token is paid for on every turn. */
   description: string;
+  /** What people use it for, in their words. `search_tools` ranks on it; the tool list leaves it out. */
+  purpose?: string;
+  /** Tools that supply what this one needs, and tools that often come next. */
+  prerequisites?: string[];
+  followups?: string[];
   input: Input;
   /** The parameters in the tool list. The rest still work, and `get_tool_schema` has them. Default: all. */
   advertised?: (keyof Input['shape'] & string)[];

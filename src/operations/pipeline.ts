@@ -69,7 +69,7 @@ function checkedInput({ operation, args, config }: Call): Record<string, unknown
     );
   }
   const shape: Record<string, z.ZodType | undefined> = operation.input.shape;
-  const unknown = Object.keys(args).find((key) => !Object.hasOwn(shape, key));
+  const unknown = Object.keys(args).find((key) => key !== 'agent_id' && !Object.hasOwn(shape, key));
   if (unknown !== undefined) {
     throw new PithError(
       'invalid_argument',

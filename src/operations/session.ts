@@ -1,3 +1,4 @@
+import type { Identity } from '../governance/identity.ts';
 import type { Progress } from '../index/repository-index.ts';
 import type { Toolset } from './operation.ts';
 
@@ -7,6 +8,7 @@ export type ReplyFormat = 'text' | 'structured' | 'both';
 /** Who is calling, and from where. */
 export interface Session {
   surface: 'cli' | 'mcp' | 'http' | 'dashboard';
+  identity: Identity;
   /** The folder that the caller works in. */
   folder: string;
   format: ReplyFormat;

@@ -87,7 +87,7 @@ export class Project {
   /** Calls a tool in this process, through the whole pipeline. */
   async call(tool: string, args = {}, { engine = this.engine, ...session } = {}) {
     const defaults = { surface: 'mcp', folder: this.root, format: 'both', toolsets: parseToolsets(['all']) } as const;
-    return callOperation(engine, { ...defaults, ...session }, tool, args);
+    return callOperation(engine, { ...defaults, identity: { connectionId: 'test' }, ...session }, tool, args);
   }
 
   /** `path:symbol` of each search hit. */
