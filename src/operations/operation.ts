@@ -1,4 +1,6 @@
 import type * as z from 'zod';
+import type { Baseline } from '../ledger/entry.ts';
+import type { CountTokens } from '../tokens/count.ts';
 import type { Call } from './call.ts';
 
 /** `all` lists these. */
@@ -16,6 +18,10 @@ export interface View {
   data: Record<string, unknown>;
   /** The repository files that it draws on. */
   files?: { path: string; hash: string }[];
+  /** Set where a view names files and quotes nothing from them, so needs no untrusted mark. */
+  quotesNothing?: boolean;
+  /** What the agent would have read instead. Called once, for the view that is sent. Without it a reply is pure cost. */
+  baseline?(countTokens: CountTokens): Baseline;
 }
 
 /**

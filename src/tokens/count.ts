@@ -1,12 +1,20 @@
 export type CountTokens = (text: string) => number;
 
-let counter: Promise<CountTokens> | undefined;
+export const TOKENIZERS = ['o200k_base', 'cl100k_base'] as const;
+export type Tokenizer = (typeof TOKENIZERS)[number];
 
-/** Exact `o200k_base` counts. The vocabulary takes about 100 ms to load, so it loads on first use. */
-export function tokenCounter(): Promise<CountTokens> {
-  counter ??= import('gpt-tokenizer/encoding/o200k_base').then(({ countTokens }) => {
-    const options = { disallowedSpecial: new Set<string>() };
-    return (text) => countTokens(text, options);
-  });
-  return counter;
+const counters: Partial<Record<Tokenizer, Promise<CountTokens>>> = {};
+
+/** Exact counts. A vocabulary takes about 100 ms to load, so it loads on first use. Budgets are in `o200k_base`. */
+export function tokenCounter(tokenizer: Tokenizer = 'o200k_base'): Promise<CountTokens> {
+  counters[tokenizer] ??= load(tokenizer);
+  return counters[tokenizer];
+}
+
+async function load(tokenizer: Tokenizer): Promise<CountTokens> {
+  const { countTokens } = await (tokenizer === 'o200k_base'
+    ? import('gpt-tokenizer/encoding/o200k_base')
+    : import('gpt-tokenizer/encoding/cl100k_base'));
+  const options = { disallowedSpecial: new Set<string>() };
+  return (text) => countTokens(text, options);
 }

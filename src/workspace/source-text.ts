@@ -1,10 +1,16 @@
 import { floorIndex } from '../support/collections.ts';
+import { maskSecrets } from '../support/secrets.ts';
 
-/** A file's text, addressed by line. Lines start at 1 and end at `\n`, as in git, grep and compilers. */
+/**
+ * A file's text, addressed by line. Lines start at 1 and end at `\n`, as in git, grep and compilers. Secrets are masked
+ * here, before anything parses, indexes, searches or cuts the text, so no reply can hold or confirm one.
+ */
 export class SourceText {
+  readonly text: string;
   private readonly lineStarts: number[] = [0];
 
-  constructor(readonly text: string) {
+  constructor(text: string) {
+    this.text = maskSecrets(text);
     for (let at = text.indexOf('\n'); at >= 0 && at + 1 < text.length; at = text.indexOf('\n', at + 1)) {
       this.lineStarts.push(at + 1);
     }

@@ -1,0 +1,53 @@
+import { readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { StatePaths } from '../config/paths.ts';
+import { makePrivateFolder, PRIVATE_FILE_MODE } from '../storage/private-files.ts';
+import { builtFile } from '../support/package.ts';
+import type { Event, Subject } from './entry.ts';
+
+/** An event whose tokens are not counted yet. */
+export interface DeferredEvent extends Pick<Event, 'kind' | 'name' | 'repo' | 'failed' | 'time'> {
+  sentText: string;
+  /** What the agent would have seen instead. Left out for a recovery, which is pure cost. */
+  baselineText?: string;
+  /** With this, the event counts only if it is a recovery: a host's own read of a file that Pith had cut. */
+  rereads?: Subject['id'];
+}
+
+/** Hosts cut a command's output at about this many characters, so no more than that can be saved or spent. */
+export const HOST_OUTPUT_CHARACTERS = 30_000;
+
+const MAX_WAITING = 200;
+
+export function deferredFolder({ state }: StatePaths): string {
+  return join(state, 'uncounted');
+}
+
+/**
+ * For processes that must not load the tokenizer or SQLite. The next one that has them counts the texts, enters the
+ * event and deletes them. Never throws: accounting must not fail a command.
+ */
+export function deferEvent(paths: StatePaths, event: DeferredEvent): void {
+  const cap = (text?: string): string | undefined =>
+    event.kind === 'shell' ? text?.slice(0, HOST_OUTPUT_CHARACTERS) : text;
+  const stored = { time: Date.now(), ...event, sentText: cap(event.sentText), baselineText: cap(event.baselineText) };
+  try {
+    const folder = deferredFolder(paths);
+    const file = join(folder, `${stored.time}-${process.pid}-${process.hrtime.bigint()}`);
+    makePrivateFolder(folder);
+    writeFileSync(file, JSON.stringify(stored), { mode: PRIVATE_FILE_MODE });
+    renameSync(file, `${file}.json`);
+    if (readdirSync(folder).length % MAX_WAITING === 0) settleInBackground();
+  } catch {
+    // The entry is lost, and with it only a claim of savings.
+  }
+}
+
+/** Where no server runs, nothing else would ever clear the folder. */
+function settleInBackground(): void {
+  const options = { detached: true, stdio: 'ignore', windowsHide: true } as const;
+  const { spawn } = process.getBuiltinModule('node:child_process');
+  spawn(process.execPath, [builtFile('pith.js'), 'gain'], options)
+    .on('error', () => {})
+    .unref();
+}
