@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { TOKENIZERS } from '../tokens/count.ts';
 
 export const OUTPUT_MODES = ['auto', 'text', 'structured', 'legacy_dual'] as const;
 export const SCHEMA_PROFILES = ['auto', 'default', 'gemini_safe'] as const;
@@ -23,10 +24,15 @@ const index = z.strictObject({
   max_file_bytes: count.max(16 * 1024 * 1024).default(2 * 1024 * 1024),
 });
 
+const ledger = z.strictObject({
+  tokenizer: z.enum(TOKENIZERS).default('o200k_base'),
+});
+
 export const configSchema = z.strictObject({
   registered_only: z.boolean().default(false),
   server: server.prefault({}),
   index: index.prefault({}),
+  ledger: ledger.prefault({}),
 });
 
 export type Config = z.output<typeof configSchema>;

@@ -1,3 +1,4 @@
+import { ledgerStage } from './accounting.ts';
 import type { Call } from './call.ts';
 import type { Reply } from './reply.ts';
 
@@ -5,4 +6,4 @@ import type { Reply } from './reply.ts';
 export type Stage = (call: Call, next: () => Promise<Reply>) => Promise<Reply>;
 
 /** Outermost first. */
-export const STAGES: readonly Stage[] = [];
+export const STAGES: readonly Stage[] = [ledgerStage];
