@@ -27,7 +27,7 @@ export async function extractorFor(languageId: string): Promise<Extractor> {
   }
   const parser = await parserFor(language);
   return (source) =>
-    parser.withMatches(source.text, (matches, hasSyntaxErrors) => {
+    parser.withMatches(language.mask?.(source.text) ?? source.text, (matches, hasSyntaxErrors) => {
       const captures = new Captures(matches);
       const symbols = extractSymbols(language, source, captures);
       return {

@@ -16,6 +16,7 @@ export const SYMBOL_KINDS = [
   'element',
   'selector',
   'heading',
+  'extension',
 ] as const;
 
 export type SymbolKind = (typeof SYMBOL_KINDS)[number];

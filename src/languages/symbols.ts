@@ -21,6 +21,13 @@ interface Frame {
   isLeaf: boolean;
 }
 
+interface Naming {
+  name: string;
+  owner: string;
+  /** The definition names its owner, and does not take it from its place. */
+  hasOwnOwner: boolean;
+}
+
 const MAX_NAME_LENGTH = 120;
 const DATA_KINDS = new Set<string>(['variable', 'constant', 'field']);
 const QUALIFYING_KINDS = new Set<string>([...TYPE_KINDS, ...DATA_KINDS, 'module']);
@@ -30,6 +37,8 @@ const QUALIFYING_KINDS = new Set<string>([...TYPE_KINDS, ...DATA_KINDS, 'module'
  *
  * - `definition.KIND`, with `name` and optionally `body`, `doc`, `owner` and `value`. One whose value is a function
  *   becomes a function; `definition.binding` is a symbol only then. Variables inside functions are dropped.
+ *   `definition.prototype` is a function declared without a body. `definition.extension` adds members to its `owner`,
+ *   and its `name` is the keyword.
  * - `function`, with `body`: a function without a name.
  * - `container`, with `owner`: no symbol itself, but what it holds belongs to that owner.
  */
@@ -74,7 +83,7 @@ class SymbolReader {
         namesSeen.add(name[0]);
         stack.push(inner);
       } else if (owner) {
-        const ownerName = this.ownerName(owner, frame);
+        const ownerName = this.ownerName(this.textOf(owner), frame);
         stack.push({ ...frame, end, owner: ownerName, self: ownerName, holdsMethods: ownerName !== '' });
       } else stack.push({ ...frame, end, owner: '', holdsMethods: false, inFunction: true });
     }
@@ -82,7 +91,9 @@ class SymbolReader {
   }
 
   private define(match: Match, nameSpan: Span, stack: Frame[]): Frame | undefined {
-    const { parts, span } = match;
+    const { parts } = match;
+    // In some grammars a body follows its declaration and is not part of it.
+    const span: Span = [match.span[0], Math.max(match.span[1], parts.body?.[1] ?? 0)];
     const valueFunction = this.functionIn(parts.value);
     if (!valueFunction && match.variant === 'binding') return undefined;
     const bodyStart = (valueFunction?.parts.body ?? parts.body)?.[0];
@@ -94,19 +105,15 @@ class SymbolReader {
     while (aliased && stack[depth].symbol !== aliased.parent) depth--;
     const frame = stack[depth];
 
-    const owner = parts.owner ? this.ownerName(parts.owner, frame) : frame.owner;
-    const kind = refineKind(
-      valueFunction ? 'function' : match.variant,
-      parts.owner ? owner !== '' : frame.holdsMethods,
-    );
+    const { name, owner, hasOwnOwner } = this.naming(match, nameSpan, frame);
+    const variant = valueFunction ? 'function' : match.variant;
+    const kind = refineKind(variant, hasOwnOwner ? owner !== '' : frame.holdsMethods, name, owner);
     const isData = DATA_KINDS.has(kind);
-    if (isData && frame.inFunction && !frame.holdsMethods) return undefined;
-    const name = clip(this.textOf(nameSpan).replace(/\s+/g, ' '), MAX_NAME_LENGTH);
-    if (!name) return undefined;
+    if (!name || ((isData || variant === 'prototype') && frame.inFunction && !frame.holdsMethods)) return undefined;
 
     const firstLineEnd = Math.min(span[1], this.source.offsetOf(this.source.lineAt(nameSpan[1]) + 1));
     const header = this.headers.of(span, bodyStart ?? (isData ? firstLineEnd : undefined));
-    const qualifiedName = owner ? `${owner}.${name}` : name;
+    const qualifiedName = owner && kind !== 'extension' ? `${owner}.${name}` : name;
     const symbol: SymbolFact = {
       name,
       qualifiedName,
@@ -122,17 +129,51 @@ class SymbolReader {
     if (this.language.privateName?.test(name) || this.language.privateSignature?.test(header.signature)) {
       symbol.isPrivate = true;
     }
-    if (frame.inFunction && !parts.owner) symbol.isLocal = true;
+    if (frame.inFunction && !hasOwnOwner) symbol.isLocal = true;
     const isCallable = CALLABLE_KINDS.has(kind);
     return {
       end: span[1],
-      symbol: this.symbols.push(symbol) - 1,
-      owner: QUALIFYING_KINDS.has(kind) ? qualifiedName : '',
-      self: (isCallable && owner) || qualifiedName,
-      holdsMethods: TYPE_KINDS.has(kind),
+      symbol: this.add(symbol),
+      owner: kind === 'extension' ? owner : QUALIFYING_KINDS.has(kind) ? qualifiedName : '',
+      self: ((isCallable || kind === 'extension') && owner) || qualifiedName,
+      holdsMethods: TYPE_KINDS.has(kind) || kind === 'extension',
       inFunction: frame.inFunction || isCallable,
       isLeaf: kind === 'property',
     };
+  }
+
+  private naming({ parts, variant }: Match, nameSpan: Span, frame: Frame): Naming {
+    const { nameNoise, nameQualifier } = this.language;
+    let name = this.textOf(nameSpan).replace(/\s+/g, ' ');
+    if (nameNoise) name = name.replace(nameNoise, '');
+    if (parts.owner) {
+      const owner = this.ownerName(this.textOf(parts.owner), frame);
+      if (variant === 'extension') name = `${name} ${owner}`.trim();
+      return { name: clip(name, MAX_NAME_LENGTH), owner, hasOwnOwner: true };
+    }
+    const qualifier = nameQualifier?.exec(name);
+    const written = qualifier ? this.ownerName(qualifier[1], frame) : '';
+    return {
+      name: clip(name.slice(qualifier?.[0].length), MAX_NAME_LENGTH),
+      owner: [frame.owner, written].filter(Boolean).join('.'),
+      hasOwnOwner: written !== '',
+    };
+  }
+
+  /** Returns the symbol's index. A further clause of a function lengthens that function. */
+  private add(symbol: SymbolFact): number {
+    if (this.language.joinsClauses && CALLABLE_KINDS.has(symbol.kind)) {
+      let index = this.symbols.length - 1;
+      while (index > symbol.parent && this.symbols[index].parent !== symbol.parent) index = this.symbols[index].parent;
+      const previous = index > symbol.parent ? this.symbols[index] : undefined;
+      if (previous?.name === symbol.name && previous.kind === symbol.kind) {
+        previous.span[1] = symbol.span[1];
+        previous.endLine = symbol.endLine;
+        previous.bodyStart ??= symbol.span[0];
+        return index;
+      }
+    }
+    return this.symbols.push(symbol) - 1;
   }
 
   /** The function that a value is, directly or at the end of a chain of assignments. */
@@ -144,11 +185,10 @@ class SymbolReader {
     return chained?.span[1] === value[1] ? this.functionIn(chained.parts.value) : undefined;
   }
 
-  private ownerName(span: Span, frame: Frame): string {
+  private ownerName(written: string, frame: Frame): string {
     const { ownerNoise, selfOwner } = this.language;
-    const written = this.textOf(span);
     if (written === selfOwner) return frame.self;
-    const name = ownerNoise ? written.replace(ownerNoise, '') : written;
+    const name = (ownerNoise ? written.replace(ownerNoise, '') : written).replaceAll('::', '.');
     return /^[\p{L}\p{N}_$.]{1,120}$/u.test(name) ? name : '';
   }
 
@@ -157,7 +197,9 @@ class SymbolReader {
   }
 }
 
-function refineKind(variant: string, isMember: boolean): SymbolKind {
+function refineKind(variant: string, isMember: boolean, name: string, owner: string): SymbolKind {
+  if (variant === 'prototype' && isMember && name === owner.slice(owner.lastIndexOf('.') + 1)) return 'constructor';
+  if (variant === 'prototype' || (variant === 'constructor' && !isMember)) return isMember ? 'method' : 'function';
   if (isMember && variant === 'function') return 'method';
   return (isMember && variant === 'variable' ? 'field' : variant) as SymbolKind;
 }

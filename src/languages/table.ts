@@ -1,8 +1,14 @@
+import { maskC, maskDirectives, maskRust } from './masks.ts';
+
 /** All that Pith knows of a language outside its query files. */
 export interface Language {
   id: string;
   name: string;
   extensions: string[];
+  /** Whole names of files that have no telling extension. */
+  fileNames?: string[];
+  /** Programs that a `#!` line may name, without their version. */
+  interpreters?: string[];
   /** The grammar's WebAssembly file, as a path under `node_modules`. The build copies it into the package. */
   grammar: string;
   /** Files in `queries/`, without `.scm`, that are joined into one query. */
@@ -15,6 +21,14 @@ export interface Language {
   ownerNoise?: RegExp;
   /** The `@owner` that stands for the enclosing class or constructor function. */
   selfOwner?: string;
+  /** What to delete from the text of a `@name`. */
+  nameNoise?: RegExp;
+  /** Matches the start of a name that says whose member it is. Group 1 is the owner. */
+  nameQualifier?: RegExp;
+  /** Adjacent definitions of one name are clauses of one function. */
+  joinsClauses?: true;
+  /** Rewrites what the grammar cannot read. Every other character keeps its offset. */
+  mask?: (text: string) => string;
 }
 
 function packaged(grammar: string): string {
@@ -22,6 +36,10 @@ function packaged(grammar: string): string {
 }
 
 const PRIVATE_KEYWORD = /^[^(=]*\bprivate\s/;
+
+const DOTTED = /^(.+)\./;
+
+const LUA = { privateSignature: /^local function/, nameQualifier: /^(.+)[.:]/ };
 
 const ECMASCRIPT = {
   privateName: /^[_#]/,
@@ -90,6 +108,198 @@ export const LANGUAGES: readonly Language[] = [
   },
   { id: 'html', name: 'HTML', extensions: ['html', 'htm'], grammar: packaged('html'), queries: ['html'] },
   { id: 'css', name: 'CSS', extensions: ['css'], grammar: packaged('css'), queries: ['css'] },
+  {
+    id: 'rust',
+    name: 'Rust',
+    extensions: ['rs'],
+    grammar: packaged('rust'),
+    queries: ['rust'],
+    ownerNoise: /<[\s\S]*|^[&*]\s*('\w+ )?(mut |const )?|\bdyn |\w+::/g,
+    mask: maskRust,
+  },
+  { id: 'c', name: 'C', extensions: ['c', 'h'], grammar: packaged('c'), queries: ['c-family'], mask: maskC },
+  {
+    id: 'cpp',
+    name: 'C++',
+    extensions: [
+      'cpp',
+      'cc',
+      'cxx',
+      'c++',
+      'hpp',
+      'hh',
+      'hxx',
+      'h++',
+      'ipp',
+      'tpp',
+      'inl',
+      'cppm',
+      'ixx',
+      'cu',
+      'cuh',
+      'ino',
+    ],
+    grammar: packaged('cpp'),
+    queries: ['c-family', 'cpp'],
+    nameNoise: /(?<!operator ?<?)<(?!=).*?>(?=::|$)|(?<=operator .*)\(.*/g,
+    nameQualifier: /^((?:\w*::)*?\w*)::(?=operator\b|~?\w+$)/,
+    ownerNoise: /^([a-z_]\w*::|::)+/,
+    mask: maskC,
+  },
+  {
+    id: 'ruby',
+    name: 'Ruby',
+    extensions: ['rb', 'rake', 'gemspec', 'ru'],
+    grammar: packaged('ruby'),
+    queries: ['ruby'],
+    fileNames: ['Gemfile', 'Rakefile', 'Guardfile', 'Podfile', 'Vagrantfile', 'Brewfile'],
+    interpreters: ['ruby', 'jruby'],
+    nameNoise: /^::?/,
+    nameQualifier: /^(.+)::/,
+  },
+  {
+    id: 'php',
+    name: 'PHP',
+    extensions: ['php', 'phtml'],
+    grammar: packaged('php'),
+    queries: ['php'],
+    interpreters: ['php'],
+    privateSignature: PRIVATE_KEYWORD,
+  },
+  {
+    id: 'kotlin',
+    name: 'Kotlin',
+    extensions: ['kt', 'kts'],
+    grammar: packaged('kotlin'),
+    queries: ['kotlin'],
+    privateSignature: PRIVATE_KEYWORD,
+    nameNoise: /`/g,
+    ownerNoise: /[<?][\s\S]*/,
+  },
+  {
+    id: 'swift',
+    name: 'Swift',
+    extensions: ['swift'],
+    grammar: packaged('swift'),
+    queries: ['swift'],
+    interpreters: ['swift'],
+    privateSignature: /^[^(=]*\b(file)?private\s/,
+    nameNoise: /`/g,
+    ownerNoise: /<[\s\S]*/,
+  },
+  {
+    id: 'scala',
+    name: 'Scala',
+    extensions: ['scala', 'sc', 'sbt'],
+    grammar: packaged('scala'),
+    queries: ['scala'],
+    interpreters: ['scala'],
+    privateSignature: PRIVATE_KEYWORD,
+    nameNoise: /`/g,
+  },
+  { id: 'dart', name: 'Dart', extensions: ['dart'], grammar: packaged('dart'), queries: ['dart'], privateName: /^_/ },
+  {
+    id: 'bash',
+    name: 'Bash',
+    extensions: ['sh', 'bash', 'zsh', 'ksh', 'bats'],
+    grammar: packaged('bash'),
+    queries: ['bash'],
+    fileNames: ['.bashrc', '.bash_profile', '.zshrc', '.profile', 'PKGBUILD'],
+    interpreters: ['sh', 'bash', 'zsh', 'ksh', 'dash', 'ash'],
+  },
+  {
+    id: 'lua',
+    name: 'Lua',
+    extensions: ['lua'],
+    grammar: packaged('lua'),
+    queries: ['lua'],
+    interpreters: ['lua', 'luajit'],
+    ...LUA,
+  },
+  {
+    id: 'luau',
+    name: 'Luau',
+    extensions: ['luau'],
+    grammar: 'tree-sitter-luau/tree-sitter-luau.wasm',
+    queries: ['lua', 'luau'],
+    interpreters: ['luau', 'lune'],
+    ...LUA,
+  },
+  {
+    id: 'gdscript',
+    name: 'GDScript',
+    extensions: ['gd'],
+    grammar: packaged('gdscript'),
+    queries: ['gdscript'],
+    privateName: /^_/,
+  },
+  {
+    id: 'elixir',
+    name: 'Elixir',
+    extensions: ['ex', 'exs'],
+    grammar: packaged('elixir'),
+    queries: ['elixir'],
+    interpreters: ['elixir'],
+    privateSignature: /^(def|defmacro|defguard|@type)p\b/,
+    nameQualifier: DOTTED,
+    joinsClauses: true,
+  },
+  { id: 'zig', name: 'Zig', extensions: ['zig'], grammar: packaged('zig'), queries: ['zig'] },
+  {
+    id: 'haskell',
+    name: 'Haskell',
+    extensions: ['hs'],
+    grammar: packaged('haskell'),
+    queries: ['haskell'],
+    interpreters: ['runhaskell', 'runghc'],
+    nameNoise: /^\(|\)$/g,
+    joinsClauses: true,
+    mask: maskDirectives,
+  },
+  {
+    id: 'ocaml',
+    name: 'OCaml',
+    extensions: ['ml', 'mli'],
+    grammar: packaged('ocaml'),
+    queries: ['ocaml'],
+    interpreters: ['ocaml'],
+  },
+  {
+    id: 'julia',
+    name: 'Julia',
+    extensions: ['jl'],
+    grammar: packaged('julia'),
+    queries: ['julia'],
+    interpreters: ['julia'],
+    nameNoise: /\{.*/,
+    nameQualifier: /^([\w.]+)\.:?/,
+  },
+  {
+    id: 'solidity',
+    name: 'Solidity',
+    extensions: ['sol'],
+    grammar: packaged('solidity'),
+    queries: ['solidity'],
+    privateSignature: /\bprivate\b/,
+  },
+  {
+    id: 'nix',
+    name: 'Nix',
+    extensions: ['nix'],
+    grammar: packaged('nix'),
+    queries: ['nix'],
+    nameQualifier: /^([\w.]+)\./,
+  },
+  {
+    id: 'powershell',
+    name: 'PowerShell',
+    extensions: ['ps1', 'psm1'],
+    grammar: packaged('powershell'),
+    queries: ['powershell'],
+    interpreters: ['pwsh', 'powershell'],
+    nameNoise: /^\$|^(global|script):/i,
+  },
+  { id: 'sql', name: 'SQL', extensions: ['sql'], grammar: packaged('sql'), queries: ['sql'], nameNoise: /["`[\]]/g },
 ];
 
 /** The language id of a file that has no grammar. */

@@ -1,0 +1,32 @@
+[(comment) (documentation_comment)] @comment
+(annotation) @decorator
+
+(class_definition name: (_) @name body: (_) @body) @definition.class
+(mixin_declaration (identifier) @name (class_body) @body) @definition.class
+(enum_declaration name: (_) @name body: (_) @body) @definition.enum
+(extension_declaration "extension" @name class: (type_identifier) @owner body: (_) @body) @definition.extension
+(type_alias "typedef" . (type_identifier) @name . ["=" (type_parameters)]) @definition.type
+(type_alias (type_identifier) @name . (formal_parameter_list)) @definition.type
+
+; A body is the sibling of its signature.
+((method_signature [
+  (constructor_signature (identifier) @name . (formal_parameter_list))
+  (factory_constructor_signature (identifier) @name . (formal_parameter_list))]) @definition.constructor
+  . (function_body) @body)
+(declaration [
+  (constructor_signature (identifier) @name . (formal_parameter_list))
+  (constant_constructor_signature (identifier) @name . (formal_parameter_list))
+  (redirecting_factory_constructor_signature (identifier) @name . (formal_parameter_list))]) @definition.constructor
+((method_signature [(getter_signature name: (_) @name) (setter_signature name: (_) @name)]) @definition.property
+  . (function_body) @body)
+((method_signature [(function_signature name: (_) @name) (operator_signature (binary_operator) @name)]) @definition.method
+  . (function_body) @body)
+(declaration (function_signature name: (_) @name)) @definition.method
+(declaration (getter_signature name: (_) @name)) @definition.property
+((function_signature name: (_) @name) @definition.function . (function_body) @body)
+((getter_signature name: (_) @name) @definition.property . (function_body) @body)
+(function_expression body: (_) @body) @function
+
+(declaration (_ [(initialized_identifier . (identifier) @name) (static_final_declaration . (identifier) @name)])) @definition.field
+(program (_ [(initialized_identifier . (identifier) @name) (static_final_declaration . (identifier) @name)] @definition.variable))
+(enum_constant name: (_) @name) @definition.constant

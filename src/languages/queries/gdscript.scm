@@ -1,0 +1,13 @@
+(comment) @comment
+(annotation) @decorator
+
+(class_name_statement name: (_) @name) @definition.class
+(class_definition name: (_) @name body: (_) @body) @definition.class
+(enum_definition name: (_) @name body: (_) @body) @definition.enum
+(enumerator left: (_) @name) @definition.constant
+(function_definition name: (_) @name body: (_)? @body) @definition.function
+(constructor_definition "_init" @name body: (_) @body) @definition.constructor
+(lambda body: (_) @body) @function
+(signal_statement name: (_) @name) @definition.field
+((const_statement name: (_) @name value: (_) @_value) @definition.constant (#not-match? @_value "^preload\\(.*\\.gd"))
+(variable_statement name: (_) @name) @definition.variable

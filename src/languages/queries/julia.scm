@@ -1,0 +1,23 @@
+[(line_comment) (block_comment)] @comment
+(source_file (string_literal) @comment)
+(module_definition (block (string_literal) @comment))
+
+(module_definition name: (_) @name (block)? @body) @definition.module
+(struct_definition (type_head [(identifier) @name (_ . [(identifier) @name (_ . (identifier) @name)])]) (block)? @body) @definition.struct
+(abstract_definition (type_head [(identifier) @name (_ . [(identifier) @name (_ . (identifier) @name)])])) @definition.type
+(struct_definition (block [(identifier) (typed_expression . (identifier) @name)] @definition.field))
+(function_definition
+  (signature [
+    (identifier) @name
+    (call_expression . (_) @name)
+    (typed_expression . (call_expression . (_) @name))
+    (where_expression . [(call_expression . (_) @name) (typed_expression . (call_expression . (_) @name))])])
+  (block)? @body) @definition.function
+(assignment
+  . [(call_expression . (_) @name)
+     (typed_expression . (call_expression . (_) @name))
+     (where_expression . (call_expression . (_) @name))]
+  (operator) . (_) @body) @definition.function
+(macro_definition (signature (call_expression . (_) @name)) (block)? @body) @definition.macro
+[(arrow_function_expression) (do_clause)] @function
+(const_statement (assignment . (identifier) @name)) @definition.constant

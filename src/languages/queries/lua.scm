@@ -1,0 +1,12 @@
+(comment) @comment
+
+(function_declaration name: (_) @name parameters: (_) body: (_)? @body) @definition.function
+(function_definition body: (_)? @body) @function
+; A name for an import is no definition.
+((chunk [
+  (variable_declaration (assignment_statement (variable_list . (identifier) @name) (expression_list . (_) @value)))
+  (assignment_statement (variable_list . [(identifier) (dot_index_expression)] @name) (expression_list . (_) @value))
+  ] @definition.variable)
+  (#not-match? @value "^require\\b"))
+(assignment_statement (variable_list . [(identifier) (dot_index_expression)] @name) (expression_list . (function_definition) @value)) @definition.binding
+(field name: (identifier) @name value: (function_definition) @value) @definition.binding

@@ -1,0 +1,17 @@
+(comment) @comment
+
+(let_binding pattern: [(value_name) (parenthesized_operator)] @name (parameter) body: (_) @body) @definition.function
+(let_binding pattern: (value_name) @name body: [(fun_expression) (function_expression)] @body) @definition.function
+(let_binding pattern: (value_name) @name) @definition.variable
+[(let_expression) (fun_expression)] @function
+(external (value_name) @name) @definition.function
+(value_specification [(value_name) (parenthesized_operator)] @name) @definition.function
+(type_binding name: (_) @name body: (_)? @body) @definition.type
+(exception_definition (constructor_declaration (constructor_name) @name)) @definition.type
+(constructor_declaration (constructor_name) @name) @definition.constant
+(field_declaration (field_name) @name) @definition.field
+((module_binding (module_name) @name body: (_) @body) @definition.module (#not-match? @body "^[A-Z][\\w.]*$"))
+(module_binding (module_name) @name !body) @definition.module
+(module_type_definition (module_type_name) @name body: (_)? @body) @definition.interface
+(class_binding (class_name) @name body: (_)? @body) @definition.class
+(method_definition (method_name) @name body: (_)? @body) @definition.method
