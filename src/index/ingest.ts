@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import { languageIdOf, PLAIN_TEXT } from '../languages/table.ts';
+import { languageIdOf } from '../languages/detect.ts';
+import { PLAIN_TEXT } from '../languages/table.ts';
 import { isRacy, stampOf } from '../storage/stamp.ts';
 import { appendTo, compareText } from '../support/collections.ts';
 import { PithError } from '../support/error.ts';
@@ -87,7 +88,7 @@ class BatchReader {
     const batch: NewContent[] = [];
     const last = Math.min(this.queue.length, this.position + BATCH_FILES);
     for (let bytes = 0; this.position < last && bytes < BATCH_BYTES; this.position++) {
-      const content = this.read(this.queue[this.position]);
+      const content = this.read(this.queue[this.position].path);
       if (!content) continue;
       batch.push(content);
       bytes += content.bytes.length;
@@ -101,7 +102,7 @@ class BatchReader {
     return waiting;
   }
 
-  private read({ path, language }: { path: string; language: string }): NewContent | undefined {
+  private read(path: string): NewContent | undefined {
     const { root, maxFileBytes, store, onFile, paths } = this.job;
     let file: ReturnType<typeof readJailed>;
     try {
@@ -120,6 +121,7 @@ class BatchReader {
     const { bytes, stats } = file;
     const record: FileRecord = { stamp: isRacy(stats) ? 0 : stampOf(stats), size: bytes.length };
     record.skipped = reasonToSkipBytes(path, bytes);
+    const language = languageIdOf(path, bytes);
     const key = record.skipped ? '' : contentKey(sha256(bytes), language);
     record.content = record.skipped ? undefined : store.content(key);
     if (record.skipped || record.content) {

@@ -86,6 +86,6 @@ export class Headers {
     }
     code += this.source.text.slice(at, end);
     const oneLine = code.replace(/([([<])\s*\n\s*|,?\s*\n\s*([)\]>])/g, '$1$2').replace(/\s+/g, ' ');
-    return clip(oneLine.replace(/ ?([{:;]| =| =>)? ?$/, ''), MAX_SIGNATURE_LENGTH);
+    return clip(oneLine.replace(/ ?([{:;,]| =| =>)? ?$/, ''), MAX_SIGNATURE_LENGTH);
   }
 }

@@ -7,6 +7,7 @@ import type { Language } from './table.ts';
 
 /** What encloses the construct being read. */
 interface Frame {
+  start: number;
   end: number;
   /** The nearest enclosing symbol, or -1. */
   symbol: number;
@@ -66,7 +67,16 @@ class SymbolReader {
   read(): SymbolFact[] {
     const { captures } = this;
     const stack: Frame[] = [
-      { end: Infinity, symbol: -1, owner: '', self: '', holdsMethods: false, inFunction: false, isLeaf: false },
+      {
+        start: 0,
+        end: Infinity,
+        symbol: -1,
+        owner: '',
+        self: '',
+        holdsMethods: false,
+        inFunction: false,
+        isLeaf: false,
+      },
     ];
     const namesSeen = new Set<number>();
     for (const match of [...captures.of('definition'), ...captures.of('container'), ...captures.of('function')].sort(
@@ -103,7 +113,12 @@ class SymbolReader {
     const holder = this.symbols[stack[depth].symbol];
     const aliased = valueFunction && holder?.bodyStart === bodyStart ? holder : undefined;
     while (aliased && stack[depth].symbol !== aliased.parent) depth--;
-    const frame = stack[depth];
+    // In `int a, b` and `typedef struct a {} b`, one name is no member of the other.
+    const isBeside = DATA_KINDS.has(holder?.kind) && stack[depth].end === span[1] && stack[depth].start === span[0];
+    if (isBeside && !aliased) stack.length = depth--;
+    const isAliased =
+      (holder?.kind === 'type' || DATA_KINDS.has(holder?.kind)) && /^(struct|enum)$/.test(match.variant);
+    const frame = isAliased && depth > 0 ? { ...stack[depth], owner: stack[depth - 1].owner } : stack[depth];
 
     const { name, owner, hasOwnOwner } = this.naming(match, nameSpan, frame);
     const variant = valueFunction ? 'function' : match.variant;
@@ -132,6 +147,7 @@ class SymbolReader {
     if (frame.inFunction && !hasOwnOwner) symbol.isLocal = true;
     const isCallable = CALLABLE_KINDS.has(kind);
     return {
+      start: span[0],
       end: span[1],
       symbol: this.add(symbol),
       owner: kind === 'extension' ? owner : QUALIFYING_KINDS.has(kind) ? qualifiedName : '',

@@ -53,6 +53,7 @@ export const LANGUAGES: readonly Language[] = [
     id: 'python',
     name: 'Python',
     extensions: ['py', 'pyi', 'pyw'],
+    interpreters: ['python', 'pypy', 'uv'],
     grammar: packaged('python'),
     queries: ['python'],
     privateName: /^_(?!_.*__$)/,
@@ -61,6 +62,7 @@ export const LANGUAGES: readonly Language[] = [
     id: 'javascript',
     name: 'JavaScript',
     extensions: ['js', 'jsx', 'mjs', 'cjs'],
+    interpreters: ['node', 'nodejs', 'zx'],
     grammar: packaged('javascript'),
     queries: ['ecmascript', 'javascript'],
     ...ECMASCRIPT,
@@ -69,6 +71,7 @@ export const LANGUAGES: readonly Language[] = [
     id: 'typescript',
     name: 'TypeScript',
     extensions: ['ts', 'mts', 'cts'],
+    interpreters: ['deno', 'bun', 'tsx', 'ts-node'],
     grammar: packaged('typescript'),
     queries: ['ecmascript', 'typescript'],
     ...ECMASCRIPT,
@@ -244,7 +247,7 @@ export const LANGUAGES: readonly Language[] = [
     nameQualifier: DOTTED,
     joinsClauses: true,
   },
-  { id: 'zig', name: 'Zig', extensions: ['zig'], grammar: packaged('zig'), queries: ['zig'] },
+  { id: 'zig', name: 'Zig', extensions: ['zig'], grammar: packaged('zig'), queries: ['zig'], selfOwner: 'return' },
   {
     id: 'haskell',
     name: 'Haskell',
@@ -306,12 +309,7 @@ export const LANGUAGES: readonly Language[] = [
 export const PLAIN_TEXT = 'text';
 
 const BY_ID = new Map(LANGUAGES.map((language) => [language.id, language]));
-const BY_EXTENSION = new Map(LANGUAGES.flatMap(({ id, extensions }) => extensions.map((extension) => [extension, id])));
 
 export function languageById(id: string): Language | undefined {
   return BY_ID.get(id);
-}
-
-export function languageIdOf(path: string): string {
-  return BY_EXTENSION.get(/\.([^./]+)$/.exec(path)?.[1].toLowerCase() ?? '') ?? PLAIN_TEXT;
 }

@@ -24,10 +24,10 @@
 (type_definition type: [(struct_specifier !name body: (_) @body) (union_specifier !name body: (_) @body)]
   declarator: (type_identifier) @name) @definition.struct
 (type_definition type: (enum_specifier !name body: (_) @body) declarator: (type_identifier) @name) @definition.enum
+((type_definition type: (_ name: (_) @_tag body: (_) @body) declarator: (type_identifier) @name) @definition.type
+  (#not-eq? @_tag @name))
 (type_definition
-  type: (_ body: (_)? @body)
-  declarator: [(type_identifier) (primitive_type)] @name) @definition.type
-(type_definition
+  type: (_ !body)
   declarator: [
     [(type_identifier) (primitive_type)] @name
     (_ declarator: (type_identifier) @name)

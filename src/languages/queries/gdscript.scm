@@ -6,7 +6,7 @@
 (enum_definition name: (_) @name body: (_) @body) @definition.enum
 (enumerator left: (_) @name) @definition.constant
 (function_definition name: (_) @name body: (_)? @body) @definition.function
-(constructor_definition "_init" @name body: (_) @body) @definition.constructor
+(constructor_definition "_init" @name body: (_) @body) @definition.function
 (lambda body: (_) @body) @function
 (signal_statement name: (_) @name) @definition.field
 ((const_statement name: (_) @name value: (_) @_value) @definition.constant (#not-match? @_value "^preload\\(.*\\.gd"))

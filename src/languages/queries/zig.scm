@@ -5,7 +5,7 @@
 (variable_declaration . (identifier) @name [(struct_declaration "{" @body) (union_declaration "{" @body) (opaque_declaration "{" @body)]) @definition.struct
 (variable_declaration . (identifier) @name [(enum_declaration "{" @body) (error_set_declaration "{" @body)]) @definition.enum
 ; A generic type is a function that returns one.
-(function_declaration name: (_) @owner body: (block (expression_statement (return_expression (struct_declaration))))) @container
+(return_expression "return" @owner (struct_declaration)) @container
 (enum_declaration (container_field name: (_) @name) @definition.constant)
 (container_field name: (identifier) @name) @definition.field
 (block) @function
