@@ -7,8 +7,8 @@ export type UnitRow = Record<keyof UnitColumns, number>;
 export class SegmentWriter {
   private readonly rows: UnitRow[] = [];
   private readonly names: string[] = [];
-  /** Two numbers a posting: the term's number, then the unit and marks. */
-  private postings = new Uint32Array(2 ** 12);
+  /** Three numbers a posting: the term's number, the unit and the marks. */
+  private postings = new Int32Array(3 * 2 ** 12);
   private length = 0;
 
   get unitCount(): number {
@@ -22,19 +22,20 @@ export class SegmentWriter {
 
   addPosting(term: number, unit: number, marks: number): void {
     if (this.length === this.postings.length) {
-      const larger = new Uint32Array(this.length * 2);
+      const larger = new Int32Array(this.length * 2);
       larger.set(this.postings);
       this.postings = larger;
     }
     this.postings[this.length++] = term;
-    this.postings[this.length++] = (unit << 16) | marks;
+    this.postings[this.length++] = unit;
+    this.postings[this.length++] = marks;
   }
 
   /** `keyOf` gives the hash of each term number below `termCount`. */
   finish(termCount: number, keyOf: (term: number) => number): Segment {
     const { postings, length } = this;
     const counts = new Uint32Array(termCount);
-    for (let at = 0; at < length; at += 2) counts[postings[at]]++;
+    for (let at = 0; at < length; at += 3) counts[postings[at]]++;
     const used: number[] = [];
     for (let term = 0; term < termCount; term++) if (counts[term]) used.push(term);
     const usedKeys = new Float64Array(used.map(keyOf));
@@ -49,12 +50,12 @@ export class SegmentWriter {
     for (let rank = 0; rank < keys.length; rank++) starts[rank + 1] += starts[rank];
 
     const cursors = starts.slice();
-    const units = new Uint16Array(length / 2);
-    const marks = new Uint16Array(length / 2);
-    for (let at = 0; at < length; at += 2) {
+    const units = new Uint16Array(length / 3);
+    const marks = new Int32Array(length / 3);
+    for (let at = 0; at < length; at += 3) {
       const target = cursors[rankOf[postings[at]]]++;
-      units[target] = postings[at + 1] >>> 16;
-      marks[target] = postings[at + 1];
+      units[target] = postings[at + 1];
+      marks[target] = postings[at + 2];
     }
     const columns = unitColumns((name) => new Uint16Array(this.rows.map((row) => Math.min(row[name], 0xffff))));
     return { columns, names: this.names.join('\n'), keys, starts, units, marks };

@@ -29,7 +29,7 @@ export interface Segment {
   keys: Float64Array;
   starts: Uint32Array;
   units: Uint16Array;
-  marks: Uint16Array;
+  marks: Int32Array;
 }
 
 /** 53 bits: among ten million terms, a query word meets a wrong one about once in a billion times. */

@@ -24,7 +24,7 @@ export interface IndexedFile {
 /** The units that hold a term, in no set order, and how each holds it (see `marks.ts`). */
 export interface Postings {
   units: Uint32Array;
-  marks: Uint16Array;
+  marks: Int32Array;
 }
 
 /** A segment, and which of this snapshot's files each of its units belongs to. */
@@ -176,5 +176,5 @@ export class Snapshot {
 let scratch = newPostings(0);
 
 function newPostings(length: number): Postings {
-  return { units: new Uint32Array(length), marks: new Uint16Array(length) };
+  return { units: new Uint32Array(length), marks: new Int32Array(length) };
 }

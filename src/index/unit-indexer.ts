@@ -4,7 +4,19 @@ import { referenceKeys } from '../languages/references.ts';
 import { floorIndex } from '../support/collections.ts';
 import type { SourceText } from '../workspace/source-text.ts';
 import { isGenerated } from './content-rules.ts';
-import { CODE, COMMENT, DOC, definitionKey, type Field, NAME, OWNER, SIGNATURE, withOneMore } from './marks.ts';
+import {
+  CODE,
+  COMMENT,
+  DOC,
+  definitionKey,
+  type Field,
+  followerBit,
+  NAME,
+  OWNER,
+  SIGNATURE,
+  SUMMARY,
+  withOneMore,
+} from './marks.ts';
 import {
   HAS_BODY,
   HAS_DOC,
@@ -17,7 +29,9 @@ import {
 } from './segment.ts';
 import { SegmentWriter } from './segment-writer.ts';
 import { ownSpans, unitAt } from './units.ts';
-import { Vocabulary, type WordVisitor } from './words.ts';
+import { STOP_TERMS, Vocabulary, type WordVisitor } from './words.ts';
+
+const SUMMARY_WORDS = 12;
 
 /** Counts the words of each unit, by field, into segments. Kept between segments, so that a word is stemmed once. */
 export class UnitIndexer {
@@ -25,10 +39,17 @@ export class UnitIndexer {
   private readonly keys: number[] = [];
   private writer = new SegmentWriter();
   /** By term, for the unit being read. */
-  private marks = new Uint16Array(2 ** 16);
+  private marks = new Int32Array(2 ** 16);
   private readonly touched: number[] = [];
   private field = CODE;
   private wordCount = 0;
+  private previousWord = -1;
+  private summaryWordsLeft = 0;
+
+  constructor() {
+    // Numbered first, so that one comparison tells a stop word.
+    for (const term of STOP_TERMS) this.vocabulary.numberOf(term);
+  }
 
   get unitCount(): number {
     return this.writer.unitCount;
@@ -44,6 +65,7 @@ export class UnitIndexer {
     for (let index = 0; index < outline.symbols.length + outline.sections.length; index++) {
       const { line, endLine, symbol } = unitAt(outline, index);
       this.wordCount = 0;
+      this.summaryWordsLeft = SUMMARY_WORDS;
       for (const span of ownSpans(outline, index, source))
         this.readSpan(source.text, span, symbol?.doc, comments, commentStarts);
       const words = this.wordCount;
@@ -63,9 +85,7 @@ export class UnitIndexer {
   }
 
   finishSegment(): Segment {
-    const { terms } = this.vocabulary;
-    while (this.keys.length < terms.length) this.keys.push(hashTerm(terms[this.keys.length]));
-    const segment = this.writer.finish(terms.length, (term) => this.keys[term]);
+    const segment = this.writer.finish(this.termCount, (term) => this.keyOf(term));
     this.writer = new SegmentWriter();
     return segment;
   }
@@ -99,6 +119,7 @@ export class UnitIndexer {
 
   private read(text: string, start: number, end: number, field: Field): void {
     this.field = field;
+    this.previousWord = -1;
     this.vocabulary.scan(text, start, end, this.count);
   }
 
@@ -109,14 +130,25 @@ export class UnitIndexer {
 
   private readonly count: WordVisitor = (term, _, isCompound) => {
     if (term >= this.marks.length) {
-      const larger = new Uint16Array(term * 2);
+      const larger = new Int32Array(term * 2);
       larger.set(this.marks);
       this.marks = larger;
     }
     if (!this.marks[term]) this.touched.push(term);
     this.marks[term] = withOneMore(this.marks[term], this.field);
-    if (!isCompound) this.wordCount++;
+    if (this.field === DOC && this.summaryWordsLeft > 0) this.marks[term] = withOneMore(this.marks[term], SUMMARY);
+    if (isCompound) return;
+    this.wordCount++;
+    if (term < STOP_TERMS.length) return;
+    if (this.field === DOC) this.summaryWordsLeft--;
+    if (this.previousWord >= 0) this.marks[this.previousWord] |= followerBit(this.keyOf(term));
+    this.previousWord = term;
   };
+
+  private keyOf(term: number): number {
+    while (this.keys.length <= term) this.keys.push(hashTerm(this.vocabulary.terms[this.keys.length]));
+    return this.keys[term];
+  }
 
   private flushPostings(): void {
     for (const term of this.touched) {

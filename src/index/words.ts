@@ -55,6 +55,16 @@ export function termOf(word: string): string {
   return /^[a-z]+$/.test(term) ? stemmer(term) : term;
 }
 
+/** Words that say nothing of a subject. They are indexed, but phrases and queries pass over them. */
+export const STOP_TERMS: readonly string[] = [
+  ...new Set(
+    `an and are as at be been by can do does for from has have how if in into is it its of on or so such than that the their
+     them then these they this those to was were what when where whether which while who whose why will with would`
+      .split(/\s+/)
+      .map(termOf),
+  ),
+];
+
 /** Splits text into words and numbers each distinct term. Indexing and queries share it, so they agree. */
 export class Vocabulary {
   /** By term number. */
