@@ -1,14 +1,17 @@
 import { readFileSync } from 'node:fs';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import type { ParsedCommand } from '../daemon/server.ts';
 import type { Operation } from '../operations/operation.ts';
 import { OPERATIONS } from '../operations/registry.ts';
 import { fullSchema, type JsonSchema } from '../operations/schema.ts';
 import { decodeText } from '../support/text.ts';
-import type { CommandEntry } from './commands.ts';
+import { COMMANDS, type CommandEntry } from './commands.ts';
 import { runTool } from './run-tool.ts';
 
+const TWINNED = OPERATIONS.filter(({ command }) => command && !COMMANDS.some(({ name }) => name === command));
+
 export function twinCommands(): CommandEntry[] {
-  return OPERATIONS.filter(({ command }) => command).map((operation) => ({
+  return TWINNED.map((operation) => ({
     name: operation.command as string,
     summary: operation.description,
     load: async () => (command) => {
@@ -16,6 +19,20 @@ export function twinCommands(): CommandEntry[] {
       command.action(() => runTool(operation.name, readArguments(), { json: command.opts().json }));
     },
   }));
+}
+
+/** The call that a command line stands for. Nothing if it needs the caller's terminal: for help, errors or input. */
+export function parseTwin([name, ...words]: string[]): ParsedCommand | undefined {
+  const operation = TWINNED.find(({ command }) => command === name);
+  if (!operation || words.includes('-')) return undefined;
+  const command = new Command(name).exitOverride().configureOutput({ writeOut() {}, writeErr() {} });
+  const readArguments = addParameters(command, operation);
+  try {
+    command.parse(words, { from: 'user' });
+    return { operation, args: readArguments(), json: !!command.opts().json };
+  } catch {
+    return undefined;
+  }
 }
 
 /** Gives a command a flag for each of a tool's parameters, and `--json`. Returns what reads them after parsing. */

@@ -1,10 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import { type CallToolResult, Server } from '@modelcontextprotocol/server';
 import type { OutputMode, SchemaProfile } from '../config/schema.ts';
-import { type Identity, serverIdentity } from '../governance/identity.ts';
-import type { Engine } from '../operations/engine.ts';
+import type { Identity } from '../governance/identity.ts';
 import type { Toolset } from '../operations/operation.ts';
-import { callOperation } from '../operations/pipeline.ts';
 import type { Reply } from '../operations/reply.ts';
 import type { ReplyFormat, Session } from '../operations/session.ts';
 import { VERSION } from '../support/package.ts';
@@ -17,8 +15,15 @@ export interface ServerOptions {
   outputMode: OutputMode;
   schemaProfile: SchemaProfile;
   patienceMs: number;
-  /** Default: this process's environment, with a connection of its own. */
-  identity?: Identity;
+}
+
+/** How one client came in, and where its calls run. */
+export interface Connection {
+  surface: 'mcp' | 'http';
+  identity: Identity;
+  call(session: Session, name: string, args: Record<string, unknown>): Promise<Reply>;
+  /** Told the workspace as soon as it is known. */
+  warm?(folder: string): Promise<void>;
 }
 
 const FORMATS: Record<OutputMode, ReplyFormat> = {
@@ -30,19 +35,19 @@ const FORMATS: Record<OutputMode, ReplyFormat> = {
 const ROOTS_TIMEOUT_MS = 2000;
 
 /** One client's MCP server. It only translates: everything else happens in the operations. */
-export function createServer(engine: Engine, options: ServerOptions): Server {
+export function createServer({ surface, identity, call, warm }: Connection, options: ServerOptions): Server {
   const server = new Server(
     { name: 'pith', version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
   );
-  const { toolsets, schemaProfile, patienceMs, identity = serverIdentity() } = options;
+  const { toolsets, schemaProfile, patienceMs } = options;
   const format = FORMATS[options.outputMode];
 
   let workspace: Promise<string> | undefined;
   const folder = (): Promise<string> => {
     workspace ??= firstRoot(server).then((root) => {
       // A failure here comes again, with its reason, in the reply to the first call.
-      engine.warm(root ?? options.folder).catch(() => {});
+      warm?.(root ?? options.folder).catch(() => {});
       return root ?? options.folder;
     });
     return workspace;
@@ -60,7 +65,7 @@ export function createServer(engine: Engine, options: ServerOptions): Server {
   });
   server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
     const session: Session = {
-      surface: 'mcp',
+      surface,
       identity,
       folder: await folder(),
       format,
@@ -68,7 +73,7 @@ export function createServer(engine: Engine, options: ServerOptions): Server {
       patienceMs,
       signal: mcpReq.signal,
     };
-    return toResult(await callOperation(engine, session, params.name, params.arguments ?? {}), format);
+    return toResult(await call(session, params.name, params.arguments ?? {}), format);
   });
   return server;
 }

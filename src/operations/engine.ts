@@ -28,6 +28,7 @@ export class Engine {
   readonly registry: Registry;
   private readonly pool = new WorkerPool();
   private readonly indexes = new Map<string, RepositoryIndex>();
+  private readonly lastUsed = new Map<string, number>();
   private readonly services = new Map<unknown, Closable>();
 
   constructor(readonly options: EngineOptions) {
@@ -48,7 +49,18 @@ export class Engine {
       });
       this.indexes.set(root, index);
     }
+    this.lastUsed.set(root, Date.now());
     return index;
+  }
+
+  /** Gives back the memory and watches of indexes unused since `time`. No call may be under way. */
+  releaseUnusedSince(time: number): void {
+    for (const [root, index] of this.indexes) {
+      if (index.progress || (this.lastUsed.get(root) ?? 0) >= time) continue;
+      index.close();
+      this.indexes.delete(root);
+      this.lastUsed.delete(root);
+    }
   }
 
   /** A feature's own store or connection: made by `create` on first use, and closed with the engine. */

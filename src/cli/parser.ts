@@ -1,0 +1,27 @@
+import { Command } from 'commander';
+import { messageOf, PithError } from '../support/error.ts';
+import { VERSION } from '../support/package.ts';
+import { COMMANDS, type CommandEntry } from './commands.ts';
+import { printError } from './output.ts';
+
+export async function parseAndRun(args: string[]): Promise<void> {
+  const program = new Command('pith').description('A local context engine for coding agents.').version(VERSION);
+  program.enablePositionalOptions().showSuggestionAfterError();
+  const wanted = args[0] === 'help' ? args[1] : args[0];
+  const isOwnCommand = COMMANDS.some(({ name }) => name === wanted);
+  try {
+    for (const { name, summary, load } of isOwnCommand ? COMMANDS : [...(await toolCommands()), ...COMMANDS]) {
+      const command = program.command(name).description(summary);
+      if (name === wanted) (await load())(command);
+    }
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    printError(`[${error instanceof PithError ? error.code : 'internal_error'}] ${messageOf(error)}`);
+    process.exitCode = 1;
+  }
+}
+
+async function toolCommands(): Promise<CommandEntry[]> {
+  const { twinCommands } = await import('./tool-command.ts');
+  return twinCommands();
+}
