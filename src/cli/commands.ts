@@ -17,6 +17,16 @@ export const COMMANDS: readonly CommandEntry[] = [
     load: async () => (await import('./commands/serve.ts')).serve,
   },
   {
+    name: 'servers',
+    summary: 'List the running servers.',
+    load: async () => (await import('./commands/servers.ts')).servers,
+  },
+  {
+    name: 'token',
+    summary: 'Print the bearer token of the HTTP server.',
+    load: async () => (await import('./commands/servers.ts')).token,
+  },
+  {
     name: 'index',
     summary: 'Build or refresh the index.',
     load: async () => (await import('./commands/index.ts')).index,
