@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type BuildOptions, build } from 'esbuild';
 import { LANGUAGES } from '../src/languages/table.ts';
+import { assemble } from './kernels.ts';
 import { thirdPartyNotices } from './notices.ts';
 
 const common = {
@@ -38,6 +39,7 @@ const grammars = new Map([
 ]);
 for (const [id, file] of grammars) cpSync(file, `dist/grammars/${id}.wasm`);
 cpSync('src/languages/queries', 'dist/queries', { recursive: true });
+await assemble('src/embeddings/scan.wat', 'dist/scan.wasm');
 
 // Indexes are named after everything that decides their content, so a change to any of it rebuilds them.
 const format = createHash('sha256');

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { TOKENIZERS } from '../tokens/count.ts';
+import { embeddings } from './embeddings.ts';
 
 export const OUTPUT_MODES = ['auto', 'text', 'structured', 'legacy_dual'] as const;
 export const SCHEMA_PROFILES = ['auto', 'default', 'gemini_safe'] as const;
@@ -32,6 +33,7 @@ export const configSchema = z.strictObject({
   registered_only: z.boolean().default(false),
   server: server.prefault({}),
   index: index.prefault({}),
+  embeddings: embeddings.prefault({}),
   ledger: ledger.prefault({}),
 });
 

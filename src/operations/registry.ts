@@ -1,5 +1,6 @@
 import { PithError } from '../support/error.ts';
 import { clip } from '../support/text.ts';
+import { probeEmbeddings } from './embeddings/probe.ts';
 import { diagnose } from './manage/diagnose.ts';
 import { getIndexStatus } from './manage/index-status.ts';
 import { listRepositories } from './manage/list-repositories.ts';
@@ -17,6 +18,7 @@ export const OPERATIONS: readonly Operation[] = [
   getIndexStatus,
   reindex,
   diagnose,
+  probeEmbeddings,
 ];
 
 export function findOperation(name: string): Operation {

@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { Option } from 'commander';
+import { EMBEDDING_PROVIDERS } from '../../config/embeddings.ts';
 import { Engine } from '../../operations/engine.ts';
 import { findOperation } from '../../operations/registry.ts';
 import type { DefineCommand } from '../commands.ts';
@@ -12,6 +13,7 @@ interface Options {
   all?: boolean;
   watch?: boolean;
   json?: boolean;
+  embeddings?: boolean | string;
   progressFormat: 'bar' | 'ndjson' | 'none';
 }
 
@@ -22,9 +24,16 @@ export const index: DefineCommand = (command) => {
   command
     .addOption(new Option('--all', 'The workspace and every registered repository').conflicts('repoId'))
     .addOption(new Option('--watch', 'Keep running, and index each change').conflicts('dryRun'))
+    .option('--embeddings [provider]', `Switch semantic search on (${EMBEDDING_PROVIDERS.join(', ')})`)
+    .option('--no-embeddings', 'Switch it off')
     .addOption(new Option('--progress-format <format>').choices(['bar', 'ndjson', 'none']).default('bar'))
-    .action((options: Options) => runIndex(readArguments(), options));
+    .action((options: Options) => runIndex({ ...readArguments(), ...embeddingArguments(options) }, options));
 };
+
+function embeddingArguments({ embeddings }: Options): Record<string, unknown> {
+  if (typeof embeddings === 'string') return { index_embeddings: true, embedding_provider: embeddings };
+  return embeddings === undefined ? {} : { index_embeddings: embeddings };
+}
 
 async function runIndex(
   args: Record<string, unknown>,
@@ -48,7 +57,13 @@ async function runIndex(
     for (const id of ids) {
       const config = engine.configFile.current();
       const { added, changed, removed } = await engine.indexOf(repositories.find(id)).update({ config, dryRun: true });
-      if (added.length + changed.length + removed.length) await reindex(id, { full: false, verify_hashes: false });
+      if (added.length + changed.length + removed.length)
+        await reindex(id, {
+          full: false,
+          verify_hashes: false,
+          index_embeddings: undefined,
+          embedding_provider: undefined,
+        });
     }
   }
   engine.close();

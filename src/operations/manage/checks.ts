@@ -8,6 +8,7 @@ import { plural } from '../../support/text.ts';
 import { runGit } from '../../workspace/git.ts';
 import { wslAdvice } from '../../workspace/wsl.ts';
 import type { Call } from '../call.ts';
+import { checkEmbeddings } from '../embeddings/check.ts';
 
 export interface Finding {
   check: string;
@@ -92,6 +93,7 @@ const CHECKS: Check[] = [
       return ok(`${plural(snapshot.files.length, 'file')}, ${freshness}`);
     },
   },
+  { name: 'embeddings', fix: 'Mend the errors above.', run: checkEmbeddings },
 ];
 
 export async function runChecks(call: Call, repoId: string | undefined): Promise<Finding[]> {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { countBy, sum } from '../../support/collections.ts';
 import { plural } from '../../support/text.ts';
 import { headCommit } from '../../workspace/git.ts';
+import { embeddingStatus } from '../embeddings/status.ts';
 import { defineOperation } from '../operation.ts';
 import { detail, offset, repoId } from '../parameters.ts';
 import { pageFooter } from '../render.ts';
@@ -17,6 +18,7 @@ export const getIndexStatus = defineOperation({
   input: z.object({ repo_id: repoId, response_mode: detail, offset: offset.describe('Skipped files to pass over') }),
   async run({ repo_id, response_mode, offset }, call) {
     const { repository, index, snapshot } = await call.open(repo_id);
+    const embeddings = await embeddingStatus(call, { repository, index, snapshot });
     const head = await headCommit(repository.root);
     const commit = index.run?.commit ?? null;
     const { files } = snapshot;
@@ -30,6 +32,7 @@ export const getIndexStatus = defineOperation({
       symbols: sum(files.map(({ content }) => content.symbolCount)),
       languages: countBy(files, ({ language }) => language),
       files_with_syntax_errors: files.filter(({ content }) => content.hasSyntaxErrors).length,
+      embeddings: embeddings.status,
       skipped_by_reason: countBy(skipped, ({ reason }) => reason),
     };
     const summary = [
@@ -39,6 +42,7 @@ export const getIndexStatus = defineOperation({
       files.length > 0 && `languages: ${listCounts(status.languages)}`,
       status.files_with_syntax_errors > 0 &&
         `parsed in part, for syntax errors: ${plural(status.files_with_syntax_errors, 'file')}`,
+      `embeddings: ${embeddings.summary}`,
       skipped.length > 0 && `skipped: ${listCounts(status.skipped_by_reason)}`,
     ].filter(Boolean);
     const listable = skipped.slice(offset, response_mode === 'full' ? undefined : offset + COMPACT_SKIPPED);

@@ -1,0 +1,64 @@
+import { createWriteStream, existsSync, renameSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { StatePaths } from '../../config/paths.ts';
+import { makePrivateFolder, PRIVATE_FILE_MODE } from '../../storage/private-files.ts';
+import { messageOf } from '../../support/error.ts';
+import { clip } from '../../support/text.ts';
+import { EmbeddingError } from '../provider.ts';
+
+export const WEIGHTS_FILE = 'model.safetensors';
+export const TOKENIZER_FILE = 'tokenizer.json';
+
+const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
+
+/** `owner/name` is a model of the hub. Anything else is a folder, relative to the config file. */
+export function modelFolder(model: string, { cache, configFile }: StatePaths): string {
+  if (HUB_NAME.test(model)) return join(cache, 'models', model);
+  if (model.startsWith('~/')) return join(homedir(), model.slice(2));
+  return isAbsolute(model) ? model : resolve(dirname(configFile), model);
+}
+
+/** Fails unless the model's files are at hand. */
+export function requireModel(model: string, folder: string): void {
+  const [missing] = missingFiles(folder);
+  if (!missing) return;
+  throw HUB_NAME.test(model)
+    ? new EmbeddingError('model_missing', `The model ${model} is not on this machine.`)
+    : new EmbeddingError('invalid_model', `There is no ${missing} in ${model}.`);
+}
+
+/** Fetches what is missing of a hub model. A file appears only when it is whole. */
+export async function downloadModel(model: string, paths: StatePaths, signal?: AbortSignal): Promise<void> {
+  const folder = modelFolder(model, paths);
+  for (const name of HUB_NAME.test(model) ? missingFiles(folder) : []) {
+    const { downloadFile } = await import('@huggingface/hub');
+    const partial = join(folder, `${name}.${process.pid}.partial`);
+    makePrivateFolder(folder);
+    try {
+      const file = await downloadFile({
+        repo: model,
+        path: name,
+        hubUrl: process.env.HF_ENDPOINT?.replace(/\/+$/, '') || undefined,
+        accessToken: process.env.HF_TOKEN || undefined,
+        xet: false,
+        fetch: (url, request) => fetch(url, { ...request, signal }),
+      });
+      if (!file) throw new Error('the model has no such file');
+      const target = createWriteStream(partial, { mode: PRIVATE_FILE_MODE });
+      await pipeline(file.stream(), target);
+      if (target.bytesWritten !== file.size) throw new Error(`${target.bytesWritten} of ${file.size} bytes came`);
+      renameSync(partial, join(folder, name));
+    } catch (error) {
+      rmSync(partial, { force: true });
+      signal?.throwIfAborted();
+      const cause = clip(messageOf((error as Error).cause ?? error), 200);
+      throw new EmbeddingError('download_failed', `Could not download ${name} of ${model} (${cause}).`);
+    }
+  }
+}
+
+function missingFiles(folder: string): string[] {
+  return [TOKENIZER_FILE, WEIGHTS_FILE].filter((name) => !existsSync(join(folder, name)));
+}

@@ -1,0 +1,66 @@
+import { Database } from '../storage/database.ts';
+import { EmbeddingError } from './provider.ts';
+
+const PAGE_BYTES = 16_384;
+
+const MIGRATIONS = [
+  `CREATE TABLE model (dimensions INTEGER NOT NULL);
+   CREATE TABLE passages (hash TEXT NOT NULL UNIQUE, row BLOB NOT NULL);
+   CREATE TABLE files (root TEXT, path TEXT, version TEXT NOT NULL, rows BLOB NOT NULL, UNIQUE (root, path));`,
+];
+
+/**
+ * The vectors of one repository in one model. `passages` has each by the hash of its text, so that nothing is embedded
+ * twice. `files` has them again in the order of a file's units, so that a start reads one value a file and no source.
+ */
+export class VectorCache {
+  readonly database: Database;
+
+  constructor(
+    path: string,
+    private readonly root: string,
+  ) {
+    this.database = new Database(path, MIGRATIONS, PAGE_BYTES);
+  }
+
+  get dimensions(): number | undefined {
+    return this.database.get<{ dimensions: number }>('SELECT dimensions FROM model')?.dimensions;
+  }
+
+  /** Refuses vectors that cannot be compared with the stored ones. */
+  checkDimensions(vectors: ArrayLike<number>[]): void {
+    const expected = this.dimensions ?? vectors[0].length;
+    const odd = vectors.find(({ length }) => length !== expected);
+    if (!odd) return;
+    throw new EmbeddingError(
+      'model_changed',
+      `The provider gave a vector of ${odd.length} dimensions, where earlier ones had ${expected}.`,
+    );
+  }
+
+  passage(hash: string): Uint8Array | undefined {
+    return this.database.get<{ row: Uint8Array }>('SELECT row FROM passages WHERE hash = ?', hash)?.row;
+  }
+
+  addPassages(hashes: string[], rows: Uint8Array[], dimensions: number): void {
+    this.database.write(() => {
+      if (!this.dimensions) this.database.run('INSERT INTO model VALUES (?)', dimensions);
+      for (const [at, hash] of hashes.entries())
+        this.database.run('INSERT OR IGNORE INTO passages VALUES (?, ?)', hash, rows[at]);
+    });
+  }
+
+  file(path: string, version: string): Uint8Array | undefined {
+    const sql = 'SELECT rows FROM files WHERE root = ? AND path = ? AND version = ?';
+    return this.database.get<{ rows: Uint8Array }>(sql, this.root, path, version)?.rows;
+  }
+
+  setFile(path: string, version: string, rows: Uint8Array): void {
+    this.database.run('REPLACE INTO files VALUES (?, ?, ?, ?)', this.root, path, version, rows);
+  }
+
+  keepFiles(paths: string[]): void {
+    const sql = 'DELETE FROM files WHERE root = ? AND path NOT IN (SELECT value FROM json_each(?))';
+    this.database.run(sql, this.root, JSON.stringify(paths));
+  }
+}
