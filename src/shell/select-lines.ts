@@ -1,0 +1,20 @@
+import type { Filter, Section } from './filter.ts';
+import { SHAPES } from './shapes/index.ts';
+
+/** Past this, a line is not progress. It is kept unread, which also bounds the work of each pattern. */
+const LONGEST_NOISE = 1000;
+
+/** Removes what the filters call noise. Within one filter's section, the others' patterns do not apply. */
+export function selectLines(lines: string[], filters: Filter[]): string[] {
+  const sections = filters.flatMap((filter) => filter.sections ?? []);
+  const shapeNoise = [...new Set(filters.flatMap(({ shape }) => SHAPES[shape].noise ?? []))];
+  let section: Section | undefined;
+  return lines.filter((line) => {
+    if (line.length > LONGEST_NOISE) return true;
+    const started = sections.find(({ from }) => from.test(line));
+    if (started || section?.until?.test(line)) section = started;
+    if (filters.some(({ keep }) => keep?.test(line))) return true;
+    const isNoise = section ? section.drop?.test(line) : filters.some(({ drop }) => drop?.test(line));
+    return !isNoise && !shapeNoise.some((noise) => noise.test(line));
+  });
+}

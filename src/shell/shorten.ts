@@ -1,0 +1,112 @@
+import { escapeRegExp } from '../support/text.ts';
+import type { UserFilter } from '../config/shell.ts';
+import type { Filter } from './filter.ts';
+import { FILTERS } from './filters/index.ts';
+import { recognise } from './recognise.ts';
+import { handleOf, type RecoveryStore } from './recovery.ts';
+import { selectLines } from './select-lines.ts';
+import { SHAPES } from './shapes/index.ts';
+
+export interface ShellRun {
+  command: string;
+  /** Standard output and standard error, together. */
+  output: string;
+  exitCode?: number;
+  /** Where it ran. Locations under this folder are shown relative to it. */
+  cwd?: string;
+  /** Whether the output stops short of the command's end. Its last line then stays: it tells how far the run got. */
+  isPartial?: boolean;
+}
+
+export interface Shortened {
+  /** What to show. Its last line counts the cut and names the handle. */
+  text: string;
+  handle: string;
+  /** The names of the filters that were applied. */
+  filters: string[];
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: terminal colours, cursor moves and links
+const ESCAPE_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))/g;
+const HANDLE_LINE = /pith expand sh:\d+\]\s*$/;
+
+/** A cut has to pay for the chance that the reader asks for the original. */
+const LEAST_SHARE_SAVED = 0.1;
+const SURE_SAVING_CHARACTERS = 20_000;
+
+/** Pure and deterministic. Gives nothing where the output should be shown as it is. */
+export function shorten(run: ShellRun, userFilters: readonly UserFilter[] = []): Shortened | undefined {
+  const recognised = recognise(run.command, userFilters);
+  if (recognised.length === 0 || HANDLE_LINE.test(run.output.slice(-100)) || run.output.includes('\0')) return undefined;
+  const original = plainText(run.output);
+  const filters = withDelegates(
+    recognised.map(({ filter }) => filter),
+    original,
+  );
+  if (filters.length === 0 || !agreesWithStatus(filters, original, run)) return undefined;
+
+  const lines = applyFilters(filters, run.cwd ? relativeLocations(original, run.cwd) : original);
+  if (run.isPartial) {
+    const last = original.trimEnd().split('\n').pop() ?? '';
+    if (lines.at(-1) !== last) lines.push(last);
+  }
+  const handle = handleOf(run.output);
+  const cut = Math.max(0, original.trimEnd().split('\n').length - lines.length);
+  const note = `${run.exitCode ? `exit ${run.exitCode}; ` : ''}${cut ? `${cut} lines cut` : 'shortened'}`;
+  const text = [...lines, `[${note}: pith expand ${handle}]\n`].join('\n');
+  return isWorthIt(run.output, text) ? { text, handle, filters: filters.map(({ name }) => name) } : undefined;
+}
+
+/** Shortens only if the original is safely stored. */
+export function shortenAndKeep(
+  run: ShellRun,
+  store: RecoveryStore,
+  userFilters: readonly UserFilter[] = [],
+): Shortened | undefined {
+  const shortened = shorten(run, userFilters);
+  return shortened && store.save(run.output, shortened.handle) ? shortened : undefined;
+}
+
+export function plainText(output: string): string {
+  return output.replace(ESCAPE_SEQUENCE, '').replace(/\r+\n?/g, '\n');
+}
+
+function withDelegates(named: Filter[], text: string): Filter[] {
+  if (!named.some(({ delegates }) => delegates)) return [...new Set(named)];
+  const evident = FILTERS.filter(({ signature }) => signature?.test(text));
+  const known = [...evident, ...named.filter(({ delegates }) => !delegates)];
+  return known.length ? [...new Set([...known, ...named])] : [];
+}
+
+function agreesWithStatus(filters: Filter[], text: string, { exitCode, isPartial }: ShellRun): boolean {
+  if (exitCode === undefined || isPartial) return true;
+  const saysFailed = filters.some(({ failed }) => failed?.test(text));
+  if (exitCode === 0) return !saysFailed;
+  return saysFailed || filters.every(({ shape, passed }) => SHAPES[shape].canBeMixed && !passed?.test(text));
+}
+
+function applyFilters(filters: Filter[], original: string): string[] {
+  let text = original;
+  for (const [pattern, replacement] of filters.flatMap(({ rewrite }) => rewrite ?? [])) {
+    text = text.replace(pattern, replacement);
+  }
+  let lines = selectLines(text.split('\n'), filters);
+  for (const filter of filters) lines = SHAPES[filter.shape].arrange(lines, filter);
+  return lines;
+}
+
+/** Only a path that starts a line or has a line number is changed, so one in an assertion's values stays whole. */
+function relativeLocations(text: string, cwd: string): string {
+  if (cwd.length < 2) return text;
+  const folder = `${escapeRegExp(cwd)}[\\\\/]`;
+  const location = `(?:file://)?(?<=^|[ ("]|file://)${folder}(?=[^\\s'"]+(?::\\[?\\d|\\(\\d|", line \\d))`;
+  return text.replace(new RegExp(`^${folder}(?=\\S+$)|${location}`, 'gm'), '');
+}
+
+/** Judged without the tokenizer, which takes several times as long to load as the whole wrapper runs. */
+function isWorthIt(output: string, text: string): boolean {
+  const share = 1 - LEAST_SHARE_SAVED;
+  if (output.length * share - text.length > SURE_SAVING_CHARACTERS) return true;
+  const pieces = (value: string): number => value.match(/[ -/]?[A-Z]?[a-z]+|\d{1,3}| ?\w+| ?[^\s\w]+\n?|\s+/g)?.length ?? 0;
+  return text.length < output.length && pieces(text) + 2 < pieces(output) * share;
+}
