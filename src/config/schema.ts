@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { TOKENIZERS } from '../tokens/count.ts';
 import { embeddings } from './embeddings.ts';
+import { shell } from './shell.ts';
 
 export const OUTPUT_MODES = ['auto', 'text', 'structured', 'legacy_dual'] as const;
 export const SCHEMA_PROFILES = ['auto', 'default', 'gemini_safe'] as const;
@@ -33,6 +34,7 @@ export const configSchema = z.strictObject({
   registered_only: z.boolean().default(false),
   server: server.prefault({}),
   index: index.prefault({}),
+  shell: shell.prefault({}),
   embeddings: embeddings.prefault({}),
   ledger: ledger.prefault({}),
 });

@@ -37,7 +37,9 @@ function recogniseCommand([program, ...args]: string[], filters: Filter[]): Reco
   for (const filter of filters) {
     const pattern = filter.commands.find((candidate) => {
       const [name, ...words] = candidate.split(' ');
-      if (!name.split('|').some((option) => option === program || (name.includes('/') && programName(option) === program)))
+      if (
+        !name.split('|').some((option) => option === program || (name.includes('/') && programName(option) === program))
+      )
         return false;
       return words.every((word, at) => {
         const places = filter.hasGoals || word.startsWith('-') ? args : operands.slice(at, at + 1);

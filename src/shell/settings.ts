@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
+import type { ShellSettings } from '../config/shell.ts';
 import { makePrivateFolder, PRIVATE_FILE_MODE } from '../storage/private-files.ts';
 import { stampAt } from '../storage/stamp.ts';
 import { VERSION } from '../support/package.ts';
-import type { ShellSettings } from '../config/shell.ts';
 
 export const DEFAULT_SHELL_SETTINGS: ShellSettings = { filters: [], allow: [], deny: [] };
 

@@ -1,5 +1,5 @@
-import { escapeRegExp } from '../support/text.ts';
 import type { UserFilter } from '../config/shell.ts';
+import { escapeRegExp } from '../support/text.ts';
 import type { Filter } from './filter.ts';
 import { FILTERS } from './filters/index.ts';
 import { recognise } from './recognise.ts';
@@ -37,7 +37,8 @@ const SURE_SAVING_CHARACTERS = 20_000;
 /** Pure and deterministic. Gives nothing where the output should be shown as it is. */
 export function shorten(run: ShellRun, userFilters: readonly UserFilter[] = []): Shortened | undefined {
   const recognised = recognise(run.command, userFilters);
-  if (recognised.length === 0 || HANDLE_LINE.test(run.output.slice(-100)) || run.output.includes('\0')) return undefined;
+  if (recognised.length === 0 || HANDLE_LINE.test(run.output.slice(-100)) || run.output.includes('\0'))
+    return undefined;
   const original = plainText(run.output);
   const filters = withDelegates(
     recognised.map(({ filter }) => filter),
@@ -107,6 +108,7 @@ function relativeLocations(text: string, cwd: string): string {
 function isWorthIt(output: string, text: string): boolean {
   const share = 1 - LEAST_SHARE_SAVED;
   if (output.length * share - text.length > SURE_SAVING_CHARACTERS) return true;
-  const pieces = (value: string): number => value.match(/[ -/]?[A-Z]?[a-z]+|\d{1,3}| ?\w+| ?[^\s\w]+\n?|\s+/g)?.length ?? 0;
+  const pieces = (value: string): number =>
+    value.match(/[ -/]?[A-Z]?[a-z]+|\d{1,3}| ?\w+| ?[^\s\w]+\n?|\s+/g)?.length ?? 0;
   return text.length < output.length && pieces(text) + 2 < pieces(output) * share;
 }

@@ -7,7 +7,10 @@ export const PYTHON_FILTERS: readonly Filter[] = [
     commands: ['pytest|py.test'],
     passed: /^=* ?\d+ passed.* in \d/m,
     failed: /^=* ?(\d+ \w+, )*\d+ (failed|errors?)\b.* in \d/m,
-    drop: anyOf(/^(platform \w+ --|rootdir:|configfile:|plugins:|cachedir:|collect(ed|ing) )/, /^\S+::.* PASSED +\[ *\d+%\]$/),
+    drop: anyOf(
+      /^(platform \w+ --|rootdir:|configfile:|plugins:|cachedir:|collect(ed|ing) )/,
+      /^\S+::.* PASSED +\[ *\d+%\]$/,
+    ),
     sections: [{ from: /^=+ (FAILURES|ERRORS) =+$/ }],
   },
 ];

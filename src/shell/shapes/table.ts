@@ -7,7 +7,8 @@ export function squeezeTable(lines: string[]): string[] {
   if (starts.length < 2 || starts[0] !== 0 || !lines.every(isAligned)) return lines;
   const [header, ...rows] = lines.map((line) => starts.map((start, at) => line.slice(start, starts[at + 1]).trim()));
   const isConstant = header.map(
-    (_, column) => column > 0 && rows.length >= FEWEST_ROWS_TO_HOIST && rows.every((row) => row[column] === rows[0][column]),
+    (_, column) =>
+      column > 0 && rows.length >= FEWEST_ROWS_TO_HOIST && rows.every((row) => row[column] === rows[0][column]),
   );
   const constants = header.flatMap((name, column) => (isConstant[column] ? `${name}=${rows[0][column]}` : []));
   const varying = [header, ...rows].map((row) => row.filter((_, column) => !isConstant[column]).join('\t'));
