@@ -37,6 +37,11 @@ export const COMMANDS: readonly CommandEntry[] = [
     load: async () => (await import('./commands/call.ts')).call,
   },
   {
+    name: 'expand',
+    summary: 'Print the original of an output that pith -c "COMMAND" or a hook has shortened.',
+    load: async () => (await import('./commands/expand.ts')).expand,
+  },
+  {
     name: 'register',
     summary: 'Give a repository an id.',
     load: async () => (await import('./commands/registry.ts')).register,

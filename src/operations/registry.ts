@@ -9,6 +9,7 @@ import { GUARDED_TOOLSETS, OPEN_TOOLSETS, type Operation, type Toolset } from '.
 import { getFileSkeleton } from './read/file-skeleton.ts';
 import { findSymbolsOperation } from './search/find-symbols.ts';
 import { searchSource } from './search/search-source.ts';
+import { runShell } from './shell/run-shell.ts';
 
 export const OPERATIONS: readonly Operation[] = [
   searchSource,
@@ -19,6 +20,7 @@ export const OPERATIONS: readonly Operation[] = [
   reindex,
   diagnose,
   probeEmbeddings,
+  runShell,
 ];
 
 export function findOperation(name: string): Operation {

@@ -24,10 +24,19 @@ const VALUED_FLAG =
 /** The filters for a command line. None, unless everything in it that prints is known. */
 export function recognise(line: string, userFilters: readonly UserFilter[] = []): Recognised[] {
   const filters = [...userFilters.map(compileUserFilter), ...FILTERS];
-  const commands = (plainSequence(line) ?? []).map(withoutLaunchers).filter(([program]) => !SILENT.test(program));
+  const commands = printingCommands(line);
   const found = commands.flatMap((words) => recogniseCommand(words, filters) ?? []);
   const canBeTold = found.length === 1 || found.every(({ filter }) => SHAPES[filter.shape].canBeMixed);
   return found.length === commands.length && canBeTold ? found : [];
+}
+
+/** The first program in a line that would need a filter. */
+export function mainProgram(line: string): string | undefined {
+  return printingCommands(line)[0]?.[0];
+}
+
+function printingCommands(line: string): string[][] {
+  return (plainSequence(line) ?? []).map(withoutLaunchers).filter(([program]) => !SILENT.test(program));
 }
 
 function recogniseCommand([program, ...args]: string[], filters: Filter[]): Recognised | undefined {
@@ -52,7 +61,7 @@ function recogniseCommand([program, ...args]: string[], filters: Filter[]): Reco
   return recogniseCommand(args.slice(args.indexOf(operands[0])), filters);
 }
 
-function matchesWord(pattern: string, word: string): boolean {
+export function matchesWord(pattern: string, word: string): boolean {
   return pattern.split('|').some((option) => {
     if (option.startsWith('*')) return word.endsWith(option.slice(1));
     return option.endsWith('*') ? word.startsWith(option.slice(0, -1)) : word === option;

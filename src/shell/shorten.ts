@@ -1,4 +1,5 @@
 import type { UserFilter } from '../config/shell.ts';
+import { maskSecrets } from '../support/secrets.ts';
 import { escapeRegExp } from '../support/text.ts';
 import type { Filter } from './filter.ts';
 import { FILTERS } from './filters/index.ts';
@@ -39,7 +40,7 @@ export function shorten(run: ShellRun, userFilters: readonly UserFilter[] = []):
   const recognised = recognise(run.command, userFilters);
   if (recognised.length === 0 || HANDLE_LINE.test(run.output.slice(-100)) || run.output.includes('\0'))
     return undefined;
-  const original = plainText(run.output);
+  const original = maskSecrets(plainText(run.output));
   const filters = withDelegates(
     recognised.map(({ filter }) => filter),
     original,

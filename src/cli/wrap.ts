@@ -1,0 +1,121 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { fstatSync, writeSync } from 'node:fs';
+import { type StatePaths, statePaths } from '../config/paths.ts';
+import type { ShellSettings } from '../config/shell.ts';
+import { type Descriptor, HeldOutput, type Outlet } from '../shell/held-output.ts';
+import { type Ending, endOf, shellFor, signalTree, withRealPipes } from '../shell/process.ts';
+import { mainProgram, recognise } from '../shell/recognise.ts';
+import { recordMiss, recordRun } from '../shell/record.ts';
+import { RecoveryStore } from '../shell/recovery.ts';
+import { DEFAULT_SHELL_SETTINGS, shellSettings } from '../shell/settings.ts';
+import { shortenAndKeep } from '../shell/shorten.ts';
+import { codeOf, messageOf } from '../support/error.ts';
+
+const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
+const INSPECT_EVERY_MS = 500;
+
+/** `pith -c COMMAND`. Ends this process as the command ended. */
+export async function wrapCommand(args: string[]): Promise<void> {
+  if (args.length !== 1) {
+    complain('[invalid_argument] -c takes one argument. Put the command in quotes: pith -c "npm test"');
+    process.exit(2);
+  }
+  const [command] = args;
+  const paths = statePaths();
+  const settings = await shellSettings(paths).catch((error) => {
+    complain(`[invalid_config] ${messageOf(error)}`);
+    return DEFAULT_SHELL_SETTINGS;
+  });
+  try {
+    const isKnown = recognise(command, settings.filters).length > 0;
+    exitAs(await (isKnown ? runShortened(command, paths, settings) : runUntouched(command, paths)));
+  } catch (error) {
+    complain(`[internal_error] ${messageOf(error)}`);
+    process.exit(126);
+  }
+}
+
+function runUntouched(command: string, paths: StatePaths): Promise<Ending> {
+  let child: ChildProcess | undefined;
+  forwardSignals(() => child);
+  child = spawn(...shellFor(command), { stdio: 'inherit' });
+  recordMiss(paths, mainProgram(command));
+  return endOf(child);
+}
+
+async function runShortened(command: string, paths: StatePaths, settings: ShellSettings): Promise<Ending> {
+  const signals = forwardSignals(() => child);
+  const invocation = withRealPipes(shellFor(command), { isJoined: isSameFile(1, 2) });
+  const child: ChildProcess = spawn(...invocation, { stdio: ['inherit', 'pipe', 'pipe'] });
+  const store = new RecoveryStore(paths.state, settings);
+  const cwd = process.cwd();
+  const outlet: Outlet = {
+    write(descriptor, bytes) {
+      // The reader has gone, and the command should find that out as it would unwrapped.
+      if (!writeFully(descriptor, bytes)) child.stdio[descriptor]?.destroy();
+    },
+    shorten(output, ending) {
+      const run = { command, output, cwd, ...ending };
+      const shortened = shortenAndKeep(run, store, settings.filters);
+      if (shortened) recordRun(paths, run, shortened);
+      return shortened?.text;
+    },
+  };
+  const held = new HeldOutput(outlet, store.limits.max_store_bytes / 2);
+  child.stdout?.on('data', (data: Buffer) => held.add(1, data));
+  child.stderr?.on('data', (data: Buffer) => held.add(2, data));
+  setInterval(() => {
+    // A command that is slow to obey a signal may be killed along with this process, so nothing is held for it.
+    if (signals.size) held.finish({ isPartial: true });
+    else held.releaseIfAwaited();
+  }, INSPECT_EVERY_MS);
+  const ending = await endOf(child);
+  held.finish({ exitCode: ending.exitCode, isPartial: signals.size > 0 || !!ending.signal });
+  return ending;
+}
+
+/** Returns the signals received so far. Call it before the command starts, so that none falls in between. */
+function forwardSignals(current: () => ChildProcess | undefined): ReadonlySet<NodeJS.Signals> {
+  const received = new Set<NodeJS.Signals>();
+  for (const signal of FORWARDED_SIGNALS) {
+    process.on(signal, () => {
+      received.add(signal);
+      // A terminal sends these to the command too, and many programs take a second one as an order to abort.
+      const isFromKeyboard = /INT|QUIT/.test(signal) && process.getBuiltinModule('node:tty').isatty(0);
+      const { pid, exitCode } = current() ?? {};
+      if (pid && exitCode === null && !isFromKeyboard) signalTree(pid, signal);
+    });
+  }
+  return received;
+}
+
+function exitAs({ exitCode, signal }: Ending): never {
+  if (signal) {
+    // Removing a signal's last listener restores its default action, even for those that Node handles itself.
+    if (signal !== 'SIGKILL') process.on(signal, () => {}).removeAllListeners(signal);
+    process.kill(process.pid, signal);
+  }
+  process.exit(exitCode);
+}
+
+function isSameFile(first: Descriptor, second: Descriptor): boolean {
+  const [a, b] = [fstatSync(first), fstatSync(second)];
+  return a.ino === b.ino && a.dev === b.dev;
+}
+
+/** Blocks, so that a slow reader slows the command down instead of filling memory. False if the reader has gone. */
+function writeFully(descriptor: Descriptor, bytes: Buffer): boolean {
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(descriptor, bytes, written);
+    } catch (error) {
+      if (codeOf(error) !== 'EAGAIN') return false;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+  return true;
+}
+
+function complain(message: string): void {
+  writeFully(2, Buffer.from(`pith: ${message}\n`));
+}
