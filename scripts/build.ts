@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type BuildOptions, build } from 'esbuild';
-import { LANGUAGES } from '../src/languages/table.ts';
+import { grammarFile, LANGUAGES } from '../src/languages/table.ts';
 import { assemble } from './kernels.ts';
 import { thirdPartyNotices } from './notices.ts';
 
@@ -34,10 +34,10 @@ writeFileSync('dist/pith.js', `#!/usr/bin/env node\n${readFileSync('dist/pith.js
 chmodSync('dist/pith.js', 0o755);
 
 const grammars = new Map([
-  ['runtime', 'node_modules/web-tree-sitter/web-tree-sitter.wasm'],
-  ...LANGUAGES.map(({ id, grammar }): [string, string] => [id, `node_modules/${grammar}`]),
+  ['runtime.wasm', 'node_modules/web-tree-sitter/web-tree-sitter.wasm'],
+  ...LANGUAGES.map((language): [string, string] => [grammarFile(language), `node_modules/${language.grammar}`]),
 ]);
-for (const [id, file] of grammars) cpSync(file, `dist/grammars/${id}.wasm`);
+for (const [name, file] of grammars) cpSync(file, `dist/grammars/${name}`);
 cpSync('src/languages/queries', 'dist/queries', { recursive: true });
 await assemble('src/embeddings/scan.wat', 'dist/scan.wasm');
 
@@ -48,6 +48,7 @@ for (const file of [
   'dist/chunks/worker.js',
   'src/index/store.ts',
   'src/index/content-rules.ts',
+  'src/languages/detect.ts',
   ...queries.sort(),
   ...grammars.values(),
 ]) {

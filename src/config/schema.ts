@@ -24,6 +24,7 @@ const server = z.strictObject({
 
 const index = z.strictObject({
   max_file_bytes: count.max(16 * 1024 * 1024).default(2 * 1024 * 1024),
+  languages: z.record(z.string(), z.string()).default({}),
 });
 
 const ledger = z.strictObject({

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import { languageIdOf } from '../languages/detect.ts';
-import { PLAIN_TEXT } from '../languages/table.ts';
+import { checkMapping, type LanguageMapping, languageIdOf } from '../languages/detect.ts';
+import { languageById } from '../languages/table.ts';
 import { isRacy, stampOf } from '../storage/stamp.ts';
 import { appendTo, compareText } from '../support/collections.ts';
 import { PithError } from '../support/error.ts';
@@ -19,6 +19,7 @@ export interface IngestJob {
   pool: WorkerPool;
   workers: number;
   maxFileBytes: number;
+  languages: LanguageMapping;
   signal?: AbortSignal;
   /** Called once for each path, with no record if the file has gone. */
   onFile(path: string, record: FileRecord | undefined): void;
@@ -29,6 +30,7 @@ const BATCH_FILES = 400;
 
 /** Reads files, and parses those whose content is new. Returns how many were parsed. */
 export async function ingest(job: IngestJob): Promise<number> {
+  checkMapping(job.languages);
   const reader = new BatchReader(job);
   const running = new Set<Promise<void>>();
   const finished: ParsedSegment[] = [];
@@ -74,10 +76,8 @@ class BatchReader {
   constructor(private readonly job: IngestJob) {
     // Code comes first, so that early answers have it, and by language, so that a worker loads few grammars.
     this.queue = [...job.paths.keys()]
-      .map((path) => ({ path, language: languageIdOf(path) }))
-      .sort(
-        (a, b) => +(a.language === PLAIN_TEXT) - +(b.language === PLAIN_TEXT) || compareText(a.language, b.language),
-      );
+      .map((path) => ({ path, language: languageIdOf(path, undefined, job.languages) }))
+      .sort((a, b) => +!languageById(a.language) - +!languageById(b.language) || compareText(a.language, b.language));
   }
 
   get isDone(): boolean {
@@ -121,7 +121,7 @@ class BatchReader {
     const { bytes, stats } = file;
     const record: FileRecord = { stamp: isRacy(stats) ? 0 : stampOf(stats), size: bytes.length };
     record.skipped = reasonToSkipBytes(path, bytes);
-    const language = languageIdOf(path, bytes);
+    const language = languageIdOf(path, bytes, this.job.languages);
     const key = record.skipped ? '' : contentKey(sha256(bytes), language);
     record.content = record.skipped ? undefined : store.content(key);
     if (record.skipped || record.content) {

@@ -256,6 +256,7 @@ export class RepositoryIndex {
       signal,
       onFile,
       maxFileBytes: config.index.max_file_bytes,
+      languages: config.index.languages,
     });
     pool.shrink(1);
 

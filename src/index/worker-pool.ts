@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
+import { flagLock } from '../languages/wasm.ts';
 import { builtFile } from '../support/package.ts';
 import type { BatchResult, NewContent, ParsedSegment } from './batch.ts';
 
@@ -9,6 +10,10 @@ export const DEFAULT_WORKERS = Math.min(availableParallelism(), 8);
 /** Parser threads. Callers bound how many run by how many batches they have under way. */
 export class WorkerPool {
   private idle: Worker[] = [];
+
+  constructor() {
+    flagLock();
+  }
 
   async parse(batch: NewContent[]): Promise<ParsedSegment[]> {
     const worker = this.idle.pop() ?? new Worker(builtFile('chunks', 'worker.js'));

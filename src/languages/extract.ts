@@ -1,11 +1,13 @@
 import type { SourceText } from '../workspace/source-text.ts';
 import { Captures } from './captures.ts';
-import type { Outline, Span } from './facts.ts';
-import { parserFor } from './parser.ts';
+import type { Outline, Span, SymbolFact } from './facts.ts';
+import { markdownHeadings } from './markdown.ts';
+import { type LanguageParser, parserFor } from './parser.ts';
+import { guessSymbols } from './patterns.ts';
 import { extractReferences, NO_REFERENCES, type References } from './references.ts';
 import { extractSections } from './sections.ts';
 import { extractSymbols } from './symbols.ts';
-import { languageById } from './table.ts';
+import { type Language, languageById, MARKDOWN, OTHER_CODE } from './table.ts';
 
 export interface Extraction {
   outline: Outline;
@@ -15,19 +17,27 @@ export interface Extraction {
 
 export type Extractor = (source: SourceText) => Extraction;
 
+const WITHOUT_GRAMMAR: Record<string, (source: SourceText) => SymbolFact[]> = {
+  [MARKDOWN]: markdownHeadings,
+  [OTHER_CODE]: guessSymbols,
+};
+
 /** Loads what a language needs, and returns the function that reads all facts from a file in one parse. */
 export async function extractorFor(languageId: string): Promise<Extractor> {
   const language = languageById(languageId);
   if (!language) {
-    return (source) => ({
-      outline: { symbols: [], sections: extractSections(source, []) },
-      references: NO_REFERENCES,
-      comments: [],
-    });
+    return (source) => {
+      const symbols = WITHOUT_GRAMMAR[languageId]?.(source) ?? [];
+      return {
+        outline: { symbols, sections: extractSections(source, symbols) },
+        references: NO_REFERENCES,
+        comments: [],
+      };
+    };
   }
-  const parser = await parserFor(language);
+  const parse = await parsingOf(language);
   return (source) =>
-    parser.withMatches(language.mask?.(source.text) ?? source.text, (matches, hasSyntaxErrors) => {
+    parse(source.text, (matches, hasSyntaxErrors) => {
       const captures = new Captures(matches);
       const symbols = extractSymbols(language, source, captures);
       return {
@@ -36,4 +46,16 @@ export async function extractorFor(languageId: string): Promise<Extractor> {
         comments: captures.of('comment').map(({ span }) => span),
       };
     });
+}
+
+async function parsingOf(language: Language): Promise<LanguageParser['withMatches']> {
+  const { mask, embeds } = language;
+  const parser = await parserFor(language);
+  const inner = embeds && (await parserFor(languageById(embeds.language) as Language));
+  return (text, use) =>
+    parser.withMatches(mask?.(text) ?? text, (matches, hasSyntaxErrors) =>
+      inner
+        ? inner.withMatches(embeds.mask(text), (innerMatches) => use([...matches, ...innerMatches], hasSyntaxErrors))
+        : use(matches, hasSyntaxErrors),
+    );
 }

@@ -47,6 +47,8 @@ export interface SymbolFact {
   isPrivate?: true;
   /** Declared inside a function, so not reachable by name from elsewhere. */
   isLocal?: true;
+  /** Found by a pattern, in a language with no grammar. */
+  isGuessed?: true;
 }
 
 /** A run of lines outside every symbol. */

@@ -65,3 +65,16 @@ export function maskC(text: string): string {
     /^\s*#/.test(whole.slice(whole.lastIndexOf('\n', index) + 1, index)) ? macro : blank(macro),
   );
 }
+
+const COMMENT_OR_SCRIPT =
+  /<!--[\s\S]*?(?:-->|$)|(<script(?=[\s>])(?:"[^"]*"|'[^']*'|[^>"']){0,2000}(?<!\/)>)([\s\S]*?)(?:<\/script\s*>|$)/gi;
+const NOT_CODE = /\stype\s*=\s*(?!["']?(?:module|(?:text|application)\/(?:javascript|typescript|babel|jsx))\b)\S/i;
+
+/** Leaves only the code of `<script>` elements. */
+export function onlyScripts(text: string): string {
+  let masked = '';
+  for (const { 1: tag, 2: code, index } of text.matchAll(COMMENT_OR_SCRIPT)) {
+    if (tag && !NOT_CODE.test(tag)) masked += blank(text.slice(masked.length, index + tag.length)) + code;
+  }
+  return masked;
+}

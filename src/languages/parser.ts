@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { Language as Grammar, type Node, Parser, Query, type QueryMatch } from 'web-tree-sitter';
 import { builtFile } from '../support/package.ts';
-import type { Language } from './table.ts';
+import { grammarFile, type Language } from './table.ts';
+import { compileGrammar } from './wasm.ts';
 
 /** The file is left out of the index, for the reason in the message. */
 export class Unparsable extends Error {}
@@ -15,15 +16,16 @@ let runtime: Promise<void> | undefined;
 const loaded = new Map<string, Promise<LanguageParser>>();
 
 export function parserFor(language: Language): Promise<LanguageParser> {
-  const parser = loaded.get(language.id) ?? load(language);
-  loaded.set(language.id, parser);
+  const key = `${language.grammar} ${language.queries}`;
+  const parser = loaded.get(key) ?? load(language);
+  loaded.set(key, parser);
   return parser;
 }
 
 async function load(language: Language): Promise<LanguageParser> {
   runtime ??= Parser.init({ wasmBinary: readFileSync(builtFile('grammars', 'runtime.wasm')) });
   await runtime;
-  const grammar = await Grammar.load(readFileSync(builtFile('grammars', `${language.id}.wasm`)));
+  const grammar = Grammar.loadSync(compileGrammar(readFileSync(builtFile('grammars', grammarFile(language)))));
   const source = language.queries.map((name) => readFileSync(builtFile('queries', `${name}.scm`), 'utf8')).join('\n');
   return new LanguageParser(new Parser().setLanguage(grammar), new Query(grammar, source));
 }

@@ -1,4 +1,4 @@
-import { maskC, maskDirectives, maskRust } from './masks.ts';
+import { maskC, maskDirectives, maskRust, onlyScripts } from './masks.ts';
 
 /** All that Pith knows of a language outside its query files. */
 export interface Language {
@@ -29,6 +29,8 @@ export interface Language {
   joinsClauses?: true;
   /** Rewrites what the grammar cannot read. Every other character keeps its offset. */
   mask?: (text: string) => string;
+  /** A second language in the same file, and the mask that leaves only its text. */
+  embeds?: { language: string; mask: (text: string) => string };
 }
 
 function packaged(grammar: string): string {
@@ -37,8 +39,6 @@ function packaged(grammar: string): string {
 
 const PRIVATE_KEYWORD = /^[^(=]*\bprivate\s/;
 
-const DOTTED = /^(.+)\./;
-
 const LUA = { privateSignature: /^local function/, nameQualifier: /^(.+)[.:]/ };
 
 const ECMASCRIPT = {
@@ -46,6 +46,13 @@ const ECMASCRIPT = {
   privateSignature: PRIVATE_KEYWORD,
   ownerNoise: /\.prototype$|^(module\.)?exports(\.|$)|^(module|window|globalThis)$/g,
   selfOwner: 'this',
+};
+
+const SCRIPT_BLOCKS = {
+  ...ECMASCRIPT,
+  grammar: packaged('tsx'),
+  queries: ['ecmascript', 'typescript'],
+  mask: onlyScripts,
 };
 
 export const LANGUAGES: readonly Language[] = [
@@ -109,7 +116,15 @@ export const LANGUAGES: readonly Language[] = [
     privateName: /^[\p{Ll}_]/u,
     ownerNoise: /^\*|\[.*$/g,
   },
-  { id: 'html', name: 'HTML', extensions: ['html', 'htm'], grammar: packaged('html'), queries: ['html'] },
+  {
+    id: 'html',
+    name: 'HTML',
+    extensions: ['html', 'htm'],
+    grammar: packaged('html'),
+    queries: ['html'],
+    embeds: { language: 'javascript', mask: onlyScripts },
+    ...ECMASCRIPT,
+  },
   { id: 'css', name: 'CSS', extensions: ['css'], grammar: packaged('css'), queries: ['css'] },
   {
     id: 'rust',
@@ -244,7 +259,7 @@ export const LANGUAGES: readonly Language[] = [
     queries: ['elixir'],
     interpreters: ['elixir'],
     privateSignature: /^(def|defmacro|defguard|@type)p\b/,
-    nameQualifier: DOTTED,
+    nameQualifier: /^(.+)\./,
     joinsClauses: true,
   },
   { id: 'zig', name: 'Zig', extensions: ['zig'], grammar: packaged('zig'), queries: ['zig'], selfOwner: 'return' },
@@ -303,13 +318,22 @@ export const LANGUAGES: readonly Language[] = [
     nameNoise: /^\$|^(global|script):/i,
   },
   { id: 'sql', name: 'SQL', extensions: ['sql'], grammar: packaged('sql'), queries: ['sql'], nameNoise: /["`[\]]/g },
+  { id: 'vue', name: 'Vue', extensions: ['vue'], ...SCRIPT_BLOCKS },
+  { id: 'svelte', name: 'Svelte', extensions: ['svelte'], ...SCRIPT_BLOCKS },
 ];
 
-/** The language id of a file that has no grammar. */
+/** The language ids of files that have no grammar: prose and data, Markdown, and code that is outlined by pattern. */
 export const PLAIN_TEXT = 'text';
+export const MARKDOWN = 'markdown';
+export const OTHER_CODE = 'other';
 
 const BY_ID = new Map(LANGUAGES.map((language) => [language.id, language]));
 
 export function languageById(id: string): Language | undefined {
   return BY_ID.get(id);
+}
+
+/** The name of a grammar's file in the package. Languages may share one. */
+export function grammarFile({ grammar }: Language): string {
+  return grammar.slice(grammar.lastIndexOf('/') + 1);
 }

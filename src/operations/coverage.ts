@@ -1,4 +1,4 @@
-import { PLAIN_TEXT } from '../languages/table.ts';
+import { OTHER_CODE } from '../languages/table.ts';
 import { roleOf } from '../search/file-roles.ts';
 import { countBy } from '../support/collections.ts';
 import { plural } from '../support/text.ts';
@@ -22,15 +22,15 @@ export function unsearchedNote({ index, snapshot }: OpenRepository, filter: Path
   return [`Not searched: ${reasons.join(', ')}. get_index_status lists them.`];
 }
 
-/** Source files whose symbols are unknown for want of a grammar. */
+/** Source files whose symbols may be missing for want of a grammar. */
 export function unparsedNote({ snapshot }: OpenRepository, filter: PathFilter | undefined): string[] {
   const unparsed = snapshot.files.filter(
     ({ path, language }) =>
-      language === PLAIN_TEXT && /[^/]\.\w+$/.test(path) && roleOf(path) === 'source' && (filter?.(path) ?? true),
+      language === OTHER_CODE && /[^/]\.\w+$/.test(path) && roleOf(path) === 'source' && (filter?.(path) ?? true),
   );
   if (unparsed.length === 0) return [];
   const extensions = Object.keys(countBy(unparsed, ({ path }) => path.slice(path.lastIndexOf('.')))).slice(0, 5);
   return [
-    `No grammar for ${plural(unparsed.length, 'file')} (${extensions.join(' ')}), which only text search covers.`,
+    `No grammar for ${plural(unparsed.length, 'file')} (${extensions.join(' ')}), whose symbols are only guessed by pattern.`,
   ];
 }

@@ -43,11 +43,13 @@ export const findSymbolsOperation = defineOperation({
         const page = { offset, shown, total: units.length };
         const listed = found.slice(0, shown);
         const lines = listed.map(
-          ({ file, symbol }) => `${file.path}:${lineRange(symbol)} ${symbol.kind} ${symbol.qualifiedName}`,
+          ({ file, symbol }) =>
+            `${file.path}:${lineRange(symbol)} ${symbol.kind} ${symbol.qualifiedName}${symbol.isGuessed ? ' (by pattern)' : ''}`,
         );
         const symbols = listed.map(({ file, symbol }) => ({
           ...locationData(file.path, symbol, symbol),
           kind: symbol.kind,
+          by_pattern: symbol.isGuessed,
         }));
         return {
           text: [...lines, ...pageFooter(page, 'symbols')].join('\n'),
