@@ -42,6 +42,11 @@ export const COMMANDS: readonly CommandEntry[] = [
     load: async () => (await import('./commands/expand.ts')).expand,
   },
   {
+    name: 'codex',
+    summary: 'Run a request in Codex, with the model, effort and context that suit it.',
+    load: async () => (await import('./commands/codex.ts')).codex,
+  },
+  {
     name: 'register',
     summary: 'Give a repository an id.',
     load: async () => (await import('./commands/registry.ts')).register,

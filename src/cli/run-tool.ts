@@ -9,7 +9,7 @@ import { type ProgressDisplay, progressDisplay } from './progress.ts';
 
 export { printReply, workingFolder } from './caller.ts';
 
-export interface RunOptions {
+export interface RunOptions extends Pick<Session, 'signal' | 'onStatus'> {
   json?: boolean;
   /** Runs the call on this engine, even while a daemon runs. */
   engine?: Engine;
@@ -23,6 +23,8 @@ export async function callTool(name: string, args: Record<string, unknown>, opti
     format: json ? 'structured' : 'text',
     toolsets: new Set([findOperation(name).toolset]),
     onProgress: progress.show,
+    signal: options.signal,
+    onStatus: options.onStatus,
   };
   const reply = await (options.engine ? callOperation : callAnywhere)(engine, session, name, args);
   progress.clear();

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { TOKENIZERS } from '../tokens/count.ts';
 import { embeddings } from './embeddings.ts';
+import { runner, summary } from './routing.ts';
 import { shell } from './shell.ts';
 
 export const OUTPUT_MODES = ['auto', 'text', 'structured', 'legacy_dual'] as const;
@@ -36,6 +37,8 @@ export const configSchema = z.strictObject({
   server: server.prefault({}),
   index: index.prefault({}),
   shell: shell.prefault({}),
+  runner: runner.prefault({}),
+  summary: summary.prefault({}),
   embeddings: embeddings.prefault({}),
   ledger: ledger.prefault({}),
 });

@@ -64,6 +64,13 @@ export function createServer({ surface, identity, call, warm }: Connection, opti
     };
   });
   server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
+    const progressToken = params._meta?.progressToken;
+    let progress = 0;
+    const onStatus = (message: string): void => {
+      if (progressToken === undefined) return;
+      const params = { progressToken, progress: ++progress, message };
+      mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
+    };
     const session: Session = {
       surface,
       identity,
@@ -72,6 +79,7 @@ export function createServer({ surface, identity, call, warm }: Connection, opti
       toolsets,
       patienceMs,
       signal: mcpReq.signal,
+      onStatus,
     };
     return toResult(await call(session, params.name, params.arguments ?? {}), format);
   });

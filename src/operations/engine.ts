@@ -26,7 +26,7 @@ export class Engine {
   readonly paths: StatePaths;
   readonly configFile: ConfigFile;
   readonly registry: Registry;
-  private readonly pool = new WorkerPool();
+  readonly pool = new WorkerPool();
   private readonly indexes = new Map<string, RepositoryIndex>();
   private readonly lastUsed = new Map<string, number>();
   private readonly services = new Map<unknown, Closable>();

@@ -7,9 +7,15 @@ import { listRepositories } from './manage/list-repositories.ts';
 import { reindex } from './manage/reindex.ts';
 import { GUARDED_TOOLSETS, OPEN_TOOLSETS, type Operation, type Toolset } from './operation.ts';
 import { getFileSkeleton } from './read/file-skeleton.ts';
+import { classifyTask } from './routing/classify-task.ts';
+import { discoverContextOperation } from './routing/discover-context.ts';
+import { planContextOperation } from './routing/plan-context.ts';
+import { recommendModel } from './routing/recommend-model.ts';
+import { runRoutedTask } from './routing/run-routed-task.ts';
 import { findSymbolsOperation } from './search/find-symbols.ts';
 import { searchSource } from './search/search-source.ts';
 import { runShell } from './shell/run-shell.ts';
+import { sampleSummarize } from './summary/sample-summarize.ts';
 
 export const OPERATIONS: readonly Operation[] = [
   searchSource,
@@ -20,6 +26,12 @@ export const OPERATIONS: readonly Operation[] = [
   reindex,
   diagnose,
   probeEmbeddings,
+  sampleSummarize,
+  classifyTask,
+  recommendModel,
+  discoverContextOperation,
+  planContextOperation,
+  runRoutedTask,
   runShell,
 ];
 

@@ -18,4 +18,6 @@ export interface Session {
   patienceMs?: number;
   signal?: AbortSignal;
   onProgress?(repoId: string, progress: Progress): void;
+  /** Told what a long call is doing, a line at a time. */
+  onStatus?(status: string): void;
 }

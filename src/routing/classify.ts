@@ -29,7 +29,12 @@ interface Evidence {
 
 const CUES = [...FAULT_CUES, ...WORK_CUES];
 // In order of precedence on a tie.
-const MODE_OF_AXIS = { fault: 'bug_simple', design: 'architecture', build: 'implementation', other: 'unknown' } as const;
+const MODE_OF_AXIS = {
+  fault: 'bug_simple',
+  design: 'architecture',
+  build: 'implementation',
+  other: 'unknown',
+} as const;
 type ModeAxis = keyof typeof MODE_OF_AXIS;
 
 // Cues on one axis overlap, so those after the strongest count for less.

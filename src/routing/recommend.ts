@@ -1,4 +1,4 @@
-import { type Tier, TIERS } from './modes.ts';
+import { TIERS, type Tier } from './modes.ts';
 
 export interface CatalogueModel {
   id: string;

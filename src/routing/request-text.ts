@@ -39,7 +39,8 @@ const FEATURE_NAMES = phrasePattern({
   zh: '(?:错误|异常)(?:处理|提示|码), 失败(?:时|后)?自动',
 });
 
-const SLIP_PRONE = `error errors crash crashes broken fails failing failed wrong exception undefined working doesnt returns
+const SLIP_PRONE =
+  `error errors crash crashes broken fails failing failed wrong exception undefined working doesnt returns
   intermittent intermittently sometimes randomly occasionally deadlock condition memory reproduce production concurrent
   architecture design structure microservices strategy implement create write refactor rename remove update change
   function endpoint explain should corrige funciona problema intermitente arquitetura implementa implementar adiciona

@@ -67,7 +67,10 @@ function symbolPieces({ source, passages, ranked, parsed }: Material): Piece[] {
   return listed.flatMap(({ symbol, relevance }, position) => {
     const owner = positions.get(parsed.symbols[symbol.parent]);
     const needs = owner === undefined ? [] : [2 * owner];
-    const body = [...between(source.lineAt(symbol.span[0]), symbol.line - 1), ...between(symbol.line + 1, symbol.endLine)];
+    const body = [
+      ...between(source.lineAt(symbol.span[0]), symbol.line - 1),
+      ...between(symbol.line + 1, symbol.endLine),
+    ];
     return [
       { passages: between(symbol.line, symbol.line), value: 1 + 10 * relevance, needs },
       { passages: body, value: 100 * relevance + 0.5 / (1 + position), needs: [2 * position] },

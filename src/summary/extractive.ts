@@ -10,12 +10,15 @@ const MAX_CAVEATS = 8;
 const MAX_CODE_EXCERPTS = 6;
 const QUOTE_LENGTH = 160;
 
-const REFUSAL = /(?:^|[\s{;)])(?:raise|throw|assert\w*!?|panic!?|bail!|require|revert)[ (]|\breturn\b.*(?:Err\(|[eE]rrors?\.New|Errorf)/;
+const REFUSAL =
+  /(?:^|[\s{;)])(?:raise|throw|assert\w*!?|panic!?|bail!|require|revert)[ (]|\breturn\b.*(?:Err\(|[eE]rrors?\.New|Errorf)/;
 const CONDITION = /^(?:\} ?)?(?:else ?if|elif|if|unless|guard)\b/;
 const COMMENT = /^(?:#|\/\/|\/?\*|--|"""|''')/;
 const MARKED = /\b(?:TODO|FIXME|HACK|XXX|SAFETY|WARNING|[dD]eprecated)\b|\bnot (?:thread|concurrency).safe\b/;
-const HAZARD = /(?<![\w.])(?:eval|exec)\(|\bshell ?= ?True|\bverify ?= ?False|\bunsafe \{|^except:|catch ?(?:\(\w*\))? ?\{ ?\}/;
-const FAILURE = /\b(?:ERROR|FATAL|FAIL(?:ED)?|CRITICAL|WARN(?:ING)?)\b|(?:[eE]rror|Exception|panic|fatal|warning)(?:\[\w+\])?:/;
+const HAZARD =
+  /(?<![\w.])(?:eval|exec)\(|\bshell ?= ?True|\bverify ?= ?False|\bunsafe \{|^except:|catch ?(?:\(\w*\))? ?\{ ?\}/;
+const FAILURE =
+  /\b(?:ERROR|FATAL|FAIL(?:ED)?|CRITICAL|WARN(?:ING)?)\b|(?:[eE]rror|Exception|panic|fatal|warning)(?:\[\w+\])?:/;
 
 /** A summary made only of the source's own words. The same input always gives the same one. */
 export function extractiveSummary(material: Material): Summary {
@@ -40,7 +43,9 @@ export function extractiveSummary(material: Material): Summary {
       ...listed.map(([{ line, text }, ...again]) => {
         return `line ${line}${again.length ? ` and ${again.length} like it` : ''}: ${clip(text, QUOTE_LENGTH)}`;
       }),
-      ...(caveats.length > listed.length ? [`${plural(caveats.length - listed.length, 'more line')} of this kind.`] : []),
+      ...(caveats.length > listed.length
+        ? [`${plural(caveats.length - listed.length, 'more line')} of this kind.`]
+        : []),
     ],
     excerpts: [...groupBy(picked, shapeOf)].flatMap(([shape, [passage]]) => (said.has(shape) ? [] : [passage])),
   };
@@ -62,7 +67,9 @@ function shapeOf({ text }: Passage): string {
 
 function overview({ source, parsed, ranked, matches, intent }: Material): string {
   const lines = plural(source.lineCount, 'line');
-  const size = ranked.length ? `${lines} of ${parsed.language}, ${plural(ranked.length, 'symbol')}.` : `${lines} of text.`;
+  const size = ranked.length
+    ? `${lines} of ${parsed.language}, ${plural(ranked.length, 'symbol')}.`
+    : `${lines} of text.`;
   if (!intent.trim()) return size;
   if (matches.length === 0) return `${size} No word of the intent occurs in it.`;
   const closest = ranked.filter(({ relevance }) => relevance > 0).slice(0, 3);

@@ -68,7 +68,10 @@ export class Material {
 
   /** The parsed symbols that `Name`, `Class.method` or `Class::method()` may mean. */
   symbolsNamed(given: string): SymbolFact[] {
-    const wanted = given.replace(/\(.*$/, '').replace(/::|#(?<=\w#)/g, '.').trim();
+    const wanted = given
+      .replace(/\(.*$/, '')
+      .replace(/::|#(?<=\w#)/g, '.')
+      .trim();
     const exact = this.parsed.symbols.filter(({ qualifiedName }) => qualifiedName === wanted);
     return exact.length ? exact : this.parsed.symbols.filter(({ name }) => name === wanted);
   }
@@ -99,7 +102,9 @@ export class Material {
         return { symbol, relevance: 2 * named + (targeted.has(symbol) ? TARGET_RELEVANCE : 0) };
       });
     this.matches.forEach(({ line }, position) => {
-      const holder = ranked.findLast(({ symbol }) => this.source.lineAt(symbol.span[0]) <= line && line <= symbol.endLine);
+      const holder = ranked.findLast(
+        ({ symbol }) => this.source.lineAt(symbol.span[0]) <= line && line <= symbol.endLine,
+      );
       if (holder) holder.relevance += 1 / (2 + position);
     });
     const standing = ({ symbol }: RankedSymbol): number =>

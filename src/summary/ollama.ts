@@ -55,13 +55,18 @@ export function thisMachine(): Machine {
 /** The best installed model that runs here and that the machine can carry. */
 export function pickModel(installed: ListedModel[], loaded: ListedModel[], machine: Machine, wanted?: string): string {
   const groups = wanted ? [[wanted, `${wanted}:latest`]] : DEFAULT_MODELS;
-  const named = (name: string): ListedModel[] => installed.filter((model) => model.name.toLowerCase() === name.toLowerCase());
+  const named = (name: string): ListedModel[] =>
+    installed.filter((model) => model.name.toLowerCase() === name.toLowerCase());
   const present = groups.flat().flatMap(named);
   if (present.length === 0) throw unavailable(`Ollama lacks the model; run: ollama pull ${groups[0][0]}`);
-  const local = present.filter(({ name, remote_host, remote_model }) => !remote_host && !remote_model && !/[:-]cloud$/.test(name));
+  const local = present.filter(
+    ({ name, remote_host, remote_model }) => !remote_host && !remote_model && !/[:-]cloud$/.test(name),
+  );
   if (local.length === 0) throw unavailable(`${present[0].name} is a remote model`);
   const running = ({ name }: ListedModel): ListedModel | undefined => loaded.find((model) => model.name === name);
-  const carried = local.filter((model) => running(model) || model.size * MEMORY_PER_BYTE + CONTEXT_MEMORY <= machine.memory);
+  const carried = local.filter(
+    (model) => running(model) || model.size * MEMORY_PER_BYTE + CONTEXT_MEMORY <= machine.memory,
+  );
   if (carried.length === 0) throw unavailable(`too little free memory for ${local.at(-1)?.name}`);
   const isSlow = machine.cores <= FEW_CORES && !loaded.some(({ size_vram }) => size_vram > 0);
   return (isSlow ? carried.toSorted((a, b) => a.size - b.size) : carried)[0].name;
@@ -121,7 +126,9 @@ export class Ollama {
       if (error instanceof PithError) throw error;
       if (timeout.aborted) throw unavailable(`Ollama did not answer in ${Math.ceil(timeoutMs / 1000)} s`);
       const isUnreachable = error instanceof TypeError;
-      throw unavailable(isUnreachable ? 'Ollama is not reachable' : `Ollama's reply is malformed (${clip(messageOf(error), 40)})`);
+      throw unavailable(
+        isUnreachable ? 'Ollama is not reachable' : `Ollama's reply is malformed (${clip(messageOf(error), 40)})`,
+      );
     }
   }
 }

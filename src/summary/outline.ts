@@ -1,6 +1,7 @@
 import type { WorkerPool } from '../index/worker-pool.ts';
+import { languageIdOf } from '../languages/detect.ts';
 import type { Outline } from '../languages/facts.ts';
-import { languageById, languageIdOf, PLAIN_TEXT } from '../languages/table.ts';
+import { languageById, PLAIN_TEXT } from '../languages/table.ts';
 import { sum } from '../support/collections.ts';
 
 export interface Parsed extends Pick<Outline, 'symbols' | 'hasSyntaxErrors'> {
@@ -10,7 +11,8 @@ export interface Parsed extends Pick<Outline, 'symbols' | 'hasSyntaxErrors'> {
 /** Lines that are typical of a language. They only make a short list; the parsers decide. */
 const TYPICAL_LINES: Record<string, RegExp> = {
   python: /^(?:(?:async )?def \w+\(|class \w+(?:\(.*\))?:|from [\w.]+ import )/,
-  typescript: /^(?:export |(?:async )?function[ *]|(?:const|let|var) \S+ ?[=:]|import .* from |(?:interface|class) \w+.*\{)/,
+  typescript:
+    /^(?:export |(?:async )?function[ *]|(?:const|let|var) \S+ ?[=:]|import .* from |(?:interface|class) \w+.*\{)/,
   tsx: /^(?:export |(?:async )?function |const \w+ = |return \(?<|<\/[A-Z])/,
   java: /^(?:(?:public|private|protected) .*[({;]|import [\w.*]+;|package [\w.]+;|@Override)/,
   csharp: /^(?:(?:public|private|protected|internal) |using [\w.]+;|namespace \w)/,

@@ -49,11 +49,15 @@ export function verify(material: Material, answer: z.output<typeof modelSummary>
 
   const symbols = new Map<string, AnalyzedSymbol>();
   for (const item of answer.analyzed_symbols.slice(0, MAX_ITEMS)) {
-    const given = item.name.replace(/^`|`$/g, '').replace(/^(?:def|class|function|func|fn) /, '').trim();
+    const given = item.name
+      .replace(/^`|`$/g, '')
+      .replace(/^(?:def|class|function|func|fn) /, '')
+      .trim();
     const facts = material.symbolsNamed(given);
     // Where the source was parsed, any word of it is not enough: a symbol must be declared there, or be asked for.
     const mayBeMention = material.ranked.length === 0 || material.targets.includes(given);
-    const line = facts[0]?.line ?? (mayBeMention && given.length <= MAX_TEXT_LENGTH ? material.lineOfWord(given) : undefined);
+    const line =
+      facts[0]?.line ?? (mayBeMention && given.length <= MAX_TEXT_LENGTH ? material.lineOfWord(given) : undefined);
     if (line === undefined) {
       removed++;
       continue;
@@ -61,10 +65,18 @@ export function verify(material: Material, answer: z.output<typeof modelSummary>
     const name = (facts.length === 1 && facts[0]?.qualifiedName) || given;
     const scope = facts.length ? squeezed(facts.map((fact) => text.slice(...fact.span)).join('\n')) : whole;
     const quotes = item.constraints.slice(0, MAX_ITEMS).map((quote) => squeezed(quote.replace(/^`+|`+$/g, '')));
-    const constraints = kept([...new Set(quotes)], (quote) => quote.length >= MIN_QUOTE_LENGTH && scope.includes(quote));
+    const constraints = kept(
+      [...new Set(quotes)],
+      (quote) => quote.length >= MIN_QUOTE_LENGTH && scope.includes(quote),
+    );
     const responsibility = grounded(item.responsibility) || (facts[0]?.signature ?? '');
     if (symbols.has(name)) continue;
-    symbols.set(name, { name, line, responsibility, constraints: constraints.map((quote) => clip(quote, MAX_TEXT_LENGTH)) });
+    symbols.set(name, {
+      name,
+      line,
+      responsibility,
+      constraints: constraints.map((quote) => clip(quote, MAX_TEXT_LENGTH)),
+    });
   }
   const intentAlignment = grounded(answer.intent_alignment);
   const caveats = [...new Set(answer.technical_caveats.slice(0, MAX_ITEMS).map(grounded))].filter(Boolean);

@@ -10,7 +10,12 @@ const listOrCount = z.union([z.array(z.string().max(20_000)).max(10_000), z.int(
 const signal = listOrCount.meta({ anyOf: undefined, type: 'array', items: { type: 'string' } }).optional();
 
 export const repository = z
-  .strictObject({ changed_files: signal, recent_errors: signal, services: signal, reproducible: z.boolean().optional() })
+  .strictObject({
+    changed_files: signal,
+    recent_errors: signal,
+    services: signal,
+    reproducible: z.boolean().optional(),
+  })
   .optional()
   .describe('What is known of the situation');
 

@@ -32,7 +32,8 @@ const ADVICE = {
 export const recommendModel = defineOperation({
   name: 'recommend_model',
   toolset: 'routing',
-  description: 'Pick the cheapest model of your catalogue that suits a request, with reasoning effort and output limit.',
+  description:
+    'Pick the cheapest model of your catalogue that suits a request, with reasoning effort and output limit.',
   purpose: 'Which model should do this task? Save cost by routing easy work to a cheaper model.',
   followups: ['discover_context'],
   input: z.object({

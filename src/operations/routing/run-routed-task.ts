@@ -53,7 +53,16 @@ export const runRoutedTask = defineOperation({
     const blocks = plan.selected.map(({ block }) => block);
     const prompt = promptFor(input.request, blocks);
     const timeoutMs = input.timeout_ms;
-    const result = await runCodex({ command, root, prompt, tier, pinnedModel: models[tier], timeoutMs, signal, onStatus });
+    const result = await runCodex({
+      command,
+      root,
+      prompt,
+      tier,
+      pinnedModel: models[tier],
+      timeoutMs,
+      signal,
+      onStatus,
+    });
     const { model, effort, reason, usage, threadId, declined, changedFiles } = result;
     if (declined.length) {
       const message = `Codex asked for approval ${plural(declined.length, 'time')} and was declined, so the task may be unfinished.`;

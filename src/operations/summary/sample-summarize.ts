@@ -18,7 +18,8 @@ export const sampleSummarize = defineOperation({
   name: 'sample_summarize',
   command: 'summarize',
   toolset: 'summary',
-  description: 'Summarise code, a log or prose for an intent, on this machine. Names and quotes are checked against it.',
+  description:
+    'Summarise code, a log or prose for an intent, on this machine. Names and quotes are checked against it.',
   purpose: 'Shorten or condense a long text with a local model (Ollama), or by extraction.',
   input,
   advertised: ['text', 'intent', 'max_tokens', 'target_symbols'],

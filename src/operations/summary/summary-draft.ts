@@ -23,7 +23,12 @@ export async function summaryDraft(input: SummaryInput, call: Call): Promise<Dra
   ]);
   const material = new Material(source, parsed, input.intent, [...new Set(input.target_symbols)]);
   const settings = { ...call.config.summary, ...(input.backend === 'heuristic' && { backend: input.backend }) };
-  const outcome = await summarize(material, { settings, maxTokens: call.budget, countTokens, signal: call.session.signal });
+  const outcome = await summarize(material, {
+    settings,
+    maxTokens: call.budget,
+    countTokens,
+    signal: call.session.signal,
+  });
   const latencyMs = Math.round(performance.now() - started);
   const order = sharedOrder(outcome, material.targets.length);
   return {
@@ -88,8 +93,12 @@ function sharedOrder(outcome: Outcome, targetCount: number): List[] {
 /** The share of the targets, or without any of the source's symbols, that the reply describes. */
 function symbolCoverage(material: Material, described: Outcome['symbols']): number | null {
   const { targets, ranked } = material;
-  if (targets.length === 0) return ranked.length ? rounded(described.length / Math.max(described.length, ranked.length)) : null;
+  if (targets.length === 0)
+    return ranked.length ? rounded(described.length / Math.max(described.length, ranked.length)) : null;
   const isCovered = (target: string): boolean =>
-    described.some(({ name }) => name === target || material.symbolsNamed(target).some((fact) => [fact.qualifiedName, fact.name].includes(name)));
+    described.some(
+      ({ name }) =>
+        name === target || material.symbolsNamed(target).some((fact) => [fact.qualifiedName, fact.name].includes(name)),
+    );
   return rounded(targets.filter(isCovered).length / targets.length);
 }

@@ -90,7 +90,8 @@ export class AppServer {
     if (pid === undefined) return;
     try {
       if (HAS_PROCESS_GROUPS) process.kill(-pid, 'SIGKILL');
-      else if (exitCode === null) spawn.sync('taskkill', ['/pid', `${pid}`, '/t', '/f'], { cwd: dirname(process.execPath) });
+      else if (exitCode === null)
+        spawn.sync('taskkill', ['/pid', `${pid}`, '/t', '/f'], { cwd: dirname(process.execPath) });
     } catch {
       // The group is already empty.
     }

@@ -59,7 +59,8 @@ export function chooseModel(models: CodexModel[], tier: Tier, pinned?: string): 
     .sort((a, b) => standing(a) - standing(b))
     .map((listed) => ({ ...listed, id: listed.model, tier: tierOf(listed) }));
   const { model, reason } = recommend(catalogue, { tier, capabilities: [], inputTokens: 0, outputTokens: 0 });
-  if (!model) throw new PithError('no_model', `Codex lists no model. Name one as runner.models.${tier} in config.toml.`);
+  if (!model)
+    throw new PithError('no_model', `Codex lists no model. Name one as runner.models.${tier} in config.toml.`);
   return { model: model.id, effort: effortFor(model, tier), reason };
 }
 
@@ -69,7 +70,10 @@ function tierOf({ model, description = '' }: CodexModel): Tier {
 }
 
 /** The supported effort nearest to the tier's, and the higher of two that are equally near. */
-function effortFor({ supportedReasoningEfforts = [], defaultReasoningEffort }: CodexModel, tier: Tier): string | undefined {
+function effortFor(
+  { supportedReasoningEfforts = [], defaultReasoningEffort }: CodexModel,
+  tier: Tier,
+): string | undefined {
   const distance = (effort: string): number =>
     Math.abs(EFFORTS.indexOf(effort) - EFFORTS.indexOf(EFFORT_OF_TIER[tier]) - 0.1);
   const supported = EFFORTS.filter((effort) => supportedReasoningEfforts.some((one) => one.reasoningEffort === effort));

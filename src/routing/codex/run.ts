@@ -35,7 +35,10 @@ export async function runCodex(task: CodexTask): Promise<CodexResult> {
   const { root, timeoutMs, signal } = task;
   const cancelled = new PithError('cancelled', 'The task was cancelled.');
   if (signal?.aborted) throw cancelled;
-  const timedOut = new PithError('timeout', `Codex did not finish in ${timeoutMs} ms and was stopped; raise timeout_ms.`);
+  const timedOut = new PithError(
+    'timeout',
+    `Codex did not finish in ${timeoutMs} ms and was stopped; raise timeout_ms.`,
+  );
   const stop = new AbortController();
   const cancel = (): void => stop.abort(cancelled);
   const presentable = (text: string): string => maskSecrets(text).replaceAll(`${root}/`, '').replaceAll(root, '.');
@@ -71,7 +74,9 @@ export async function runCodex(task: CodexTask): Promise<CodexResult> {
     };
   } catch (error) {
     if (!(error instanceof PithError)) throw error;
-    const resume = transcript.threadId ? ` Edits made so far remain. To go on: codex resume ${transcript.threadId}` : '';
+    const resume = transcript.threadId
+      ? ` Edits made so far remain. To go on: codex resume ${transcript.threadId}`
+      : '';
     throw new PithError(error.code, presentable(error.message) + resume);
   } finally {
     clearTimeout(timer);
@@ -81,7 +86,10 @@ export async function runCodex(task: CodexTask): Promise<CodexResult> {
 }
 
 async function signIn(server: AppServer): Promise<void> {
-  await server.request('initialize', { clientInfo: { name: 'pith', title: 'Pith', version: VERSION }, capabilities: null });
+  await server.request('initialize', {
+    clientInfo: { name: 'pith', title: 'Pith', version: VERSION },
+    capabilities: null,
+  });
   server.notify('initialized');
   const login = await server.request<{ account: unknown; requiresOpenaiAuth: boolean }>('account/read', {});
   if (login.requiresOpenaiAuth && !login.account) {

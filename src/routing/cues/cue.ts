@@ -25,7 +25,8 @@ export interface Phrases {
 }
 
 export function phrasePattern({ en = '', pt = '', zh = '' }: Phrases, prefix = ''): RegExp {
-  const alternatives = (list: string): string[] => list.split(/,\s+/).flatMap((phrase) => phrase.replace(/\n\s*/g, '') || []);
+  const alternatives = (list: string): string[] =>
+    list.split(/,\s+/).flatMap((phrase) => phrase.replace(/\n\s*/g, '') || []);
   const words = [...alternatives(en), ...alternatives(pt)].map((phrase) =>
     phrase.replaceAll('*', '[a-z]{0,12}').replaceAll(' ~ ', ' (?:[^\\s.!?]{1,30} ){0,5}'),
   );
