@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { TOKENIZERS } from '../tokens/count.ts';
 import { embeddings } from './embeddings.ts';
 import { runner, summary } from './routing.ts';
+import { modelPrices, proxySettings, zoektServers } from './services.ts';
 import { shell } from './shell.ts';
 
 export const OUTPUT_MODES = ['auto', 'text', 'structured', 'legacy_dual'] as const;
@@ -36,6 +37,9 @@ export const configSchema = z.strictObject({
   registered_only: z.boolean().default(false),
   server: server.prefault({}),
   index: index.prefault({}),
+  proxy: proxySettings.prefault({}),
+  prices: modelPrices.default({}),
+  zoekt: zoektServers.default({}),
   shell: shell.prefault({}),
   runner: runner.prefault({}),
   summary: summary.prefault({}),
