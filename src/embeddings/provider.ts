@@ -58,3 +58,9 @@ export class EmbeddingError extends PithError {
     this.fix = FIXES[kind];
   }
 }
+
+/** For `catch`: passes on any error that is not the provider's. */
+export function providerFailure(error: unknown): EmbeddingError {
+  if (error instanceof EmbeddingError) return error;
+  throw error;
+}

@@ -26,8 +26,9 @@ export class Embeddings {
   }
 
   async provider(settings: ProviderSettings): Promise<Provider> {
-    const key = JSON.stringify(settings);
-    const provider = this.providers.get(key) ?? (await this.newProvider(settings));
+    // Making one is cheap, and shows whether a model's files have been replaced.
+    const provider = await this.newProvider(settings);
+    const key = JSON.stringify([settings, provider.vectorSpace]);
     if (!this.providers.has(key)) this.providers.set(key, provider);
     return this.providers.get(key) as Provider;
   }
@@ -42,7 +43,7 @@ export class Embeddings {
     const [provider, { VectorIndex }] = await Promise.all([this.provider(settings), import('./vector-index.ts')]);
     const [folder, name] = [family, provider.vectorSpace].map((text) => sha256(text).slice(0, 16));
     const path = join(this.paths.cache, 'vectors', folder, `${name}.db`);
-    const key = JSON.stringify([root, settings]);
+    const key = JSON.stringify([root, settings, path]);
     const attempt = async (): Promise<T> => {
       const vectors = this.indexes.get(key) ?? new VectorIndex(provider, path, root, basename(indexPath));
       this.indexes.set(key, vectors);

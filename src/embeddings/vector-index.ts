@@ -5,7 +5,7 @@ import { sum } from '../support/collections.ts';
 import { sha256 } from '../support/text.ts';
 import { Matrix, type Run } from './matrix.ts';
 import { PASSAGE_VERSION, passagesOf } from './passages.ts';
-import type { EmbedOptions, Passage, Provider } from './provider.ts';
+import { type EmbedOptions, type Passage, type Provider, providerFailure } from './provider.ts';
 import { VectorCache } from './vector-cache.ts';
 import { toRow } from './vectors.ts';
 
@@ -72,8 +72,9 @@ export class VectorIndex {
     const options = { patient: false, signal };
     // The query goes first: a provider that is down is then sent no code.
     const vector = await this.provider.embedQuery(query, options);
-    await this.update(snapshot, options);
     this.cache.checkDimensions([vector]);
+    // With the query in hand, the vectors that there are can answer. The rest count as missing.
+    await this.update(snapshot, options).catch(providerFailure);
     const { runs, absent } = this.layout(snapshot);
     const scores = this.matrix?.cosines(vector, runs, snapshot.unitCount) ?? new Float32Array(snapshot.unitCount);
     return { scores, missing: unitsIn(absent) };

@@ -12,10 +12,12 @@ export interface Protocol extends Pick<Provider, 'embedPassages' | 'embedQuery'>
   readonly maxBatch: number;
 }
 
+const CATCH_UP_PASSAGES = 256;
+const CATCH_UP_REQUESTS = 16;
+
 /** The one way by which text leaves for a server: masked, then cut to length. */
 export class RemoteProvider implements Provider {
   readonly vectorSpace: string;
-  readonly catchUpLimit = 256;
   private readonly protocol: Protocol;
   private readonly queries = new LRUCache<string, ArrayLike<number>>({ max: 64 });
 
@@ -23,14 +25,18 @@ export class RemoteProvider implements Provider {
     private readonly settings: RemoteSettings,
     choices: Choices,
   ) {
-    const { provider, max_text_chars } = settings;
-    this.vectorSpace = `${describeProvider(settings)} ${max_text_chars}`;
+    const { provider } = settings;
+    this.vectorSpace = describeProvider(settings);
     this.protocol = provider === 'gemini' ? new Gemini(settings, choices) : openAiStyle(settings, provider);
   }
 
   get batchSize(): number {
     const { batch_size, texts_per_minute = Infinity } = this.settings;
     return Math.min(batch_size, texts_per_minute, this.protocol.maxBatch);
+  }
+
+  get catchUpLimit(): number {
+    return Math.min(CATCH_UP_PASSAGES, CATCH_UP_REQUESTS * this.batchSize);
   }
 
   embedPassages(passages: Passage[], options: EmbedOptions): Promise<ArrayLike<number>[]> {

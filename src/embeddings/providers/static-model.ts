@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
 import { LRUCache } from 'lru-cache';
 import type { StatePaths } from '../../config/paths.ts';
-import { stampAt } from '../../storage/stamp.ts';
 import { messageOf } from '../../support/error.ts';
 import { decodeText } from '../../support/text.ts';
 import { EmbeddingError, type Passage, type Provider } from '../provider.ts';
@@ -46,8 +45,8 @@ export class StaticModel implements Provider {
     const folder = modelFolder(model, paths);
     this.folder = folder;
     requireModel(model, folder);
-    const stamps = [WEIGHTS_FILE, TOKENIZER_FILE].map((name) => stampAt(join(folder, name)));
-    this.vectorSpace = `local ${POOLING_VERSION} ${stamps}`;
+    const files = [WEIGHTS_FILE, TOKENIZER_FILE].map((name) => statSync(join(folder, name)));
+    this.vectorSpace = `local ${POOLING_VERSION} ${folder} ${files.map(({ size, mtimeMs }) => [size, mtimeMs])}`;
   }
 
   async embedPassages(passages: Passage[]): Promise<Float32Array[]> {
@@ -71,8 +70,7 @@ export class StaticModel implements Provider {
     }
     const vector = new Float32Array(this.parts.rows.shape[1]);
     // Code repeats its variables, which should not drown what is said once.
-    for (const [word, count] of counts)
-      addScaled(vector, this.wordVectors.get(word) ?? this.wordVectors.memo(word), Math.sqrt(count));
+    for (const [word, count] of counts) addScaled(vector, this.wordVectors.memo(word), Math.sqrt(count));
     return vector;
   }
 

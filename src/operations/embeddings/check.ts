@@ -1,7 +1,8 @@
+import { providerFailure } from '../../embeddings/provider.ts';
 import { openEmbeddings } from '../../embeddings/service.ts';
 import type { Call } from '../call.ts';
 import type { Finding } from '../manage/checks.ts';
-import { chosenSettings, providerFailure } from './chosen.ts';
+import { chosenSettings } from './chosen.ts';
 import { embeddingStatus } from './status.ts';
 
 /** Sends the provider one fixed word, and only where the user has switched embeddings on. */

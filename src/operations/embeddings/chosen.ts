@@ -34,9 +34,3 @@ export function withVectors<T>(
 ): Promise<T> {
   return call.engine.service(openEmbeddings).withVectors(repository, index.path, settings, work);
 }
-
-/** For `catch`: passes on any error that is not the provider's. */
-export function providerFailure(error: unknown): EmbeddingError {
-  if (error instanceof EmbeddingError) return error;
-  throw error;
-}

@@ -1,4 +1,5 @@
 import type { ProviderName } from '../../config/embeddings.ts';
+import { providerFailure } from '../../embeddings/provider.ts';
 import { downloadModel } from '../../embeddings/providers/model-files.ts';
 import { openEmbeddings } from '../../embeddings/service.ts';
 import { describeProvider, type ProviderSettings, providerSettings } from '../../embeddings/settings.ts';
@@ -6,7 +7,7 @@ import { PithError } from '../../support/error.ts';
 import type { Repository } from '../../workspace/repositories.ts';
 import type { Call, OpenRepository } from '../call.ts';
 import type { View } from '../operation.ts';
-import { candidateSettings, chosenSettings, providerFailure, withVectors } from './chosen.ts';
+import { candidateSettings, chosenSettings, withVectors } from './chosen.ts';
 import { embeddingStatus } from './status.ts';
 
 export interface EmbeddingArguments {
@@ -77,7 +78,11 @@ function embedAll(call: Call, opened: OpenRepository, settings: ProviderSettings
     return vectors.update(snapshot, {
       patient: true,
       signal,
-      onProgress: (progress) => onProgress?.(repository.id, progress),
+      onProgress(progress) {
+        // Switching off, from any process, also stops a run that is under way.
+        if (!chosenSettings(call, repository)) throw new PithError('cancelled', 'Embeddings have been switched off.');
+        onProgress?.(repository.id, progress);
+      },
     });
   });
 }

@@ -1,10 +1,11 @@
 import * as z from 'zod';
+import { providerFailure } from '../../embeddings/provider.ts';
 import { openEmbeddings } from '../../embeddings/service.ts';
 import { describeProvider, type ProviderSettings } from '../../embeddings/settings.ts';
 import type { Call } from '../call.ts';
 import { defineOperation } from '../operation.ts';
 import { detail, repoId } from '../parameters.ts';
-import { candidateSettings, HOW_TO_SWITCH_ON, providerFailure } from './chosen.ts';
+import { candidateSettings, HOW_TO_SWITCH_ON } from './chosen.ts';
 
 const SAMPLES = [
   { title: 'sum', text: 'add two numbers' },

@@ -1,7 +1,7 @@
-import type { FailureKind } from '../../embeddings/provider.ts';
+import { type FailureKind, providerFailure } from '../../embeddings/provider.ts';
 import type { Scores } from '../../embeddings/vector-index.ts';
 import type { Call, OpenRepository } from '../call.ts';
-import { chosenSettings, HOW_TO_SWITCH_ON, providerFailure, withVectors } from './chosen.ts';
+import { chosenSettings, HOW_TO_SWITCH_ON, withVectors } from './chosen.ts';
 
 export type Similarities =
   | ({ status: 'ready' } & Scores)

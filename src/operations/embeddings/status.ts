@@ -1,6 +1,7 @@
+import { providerFailure } from '../../embeddings/provider.ts';
 import { describeProvider } from '../../embeddings/settings.ts';
 import type { Call, OpenRepository } from '../call.ts';
-import { chosenSettings, providerFailure, withVectors } from './chosen.ts';
+import { chosenSettings, withVectors } from './chosen.ts';
 
 export interface EmbeddingStatus {
   enabled: boolean;
