@@ -29,6 +29,10 @@ export class Choices {
     return this.existing?.get<Choice>('SELECT named, accepted FROM choices WHERE family = ?', family);
   }
 
+  get isOnAnywhere(): boolean {
+    return !!this.existing?.get('SELECT 1 FROM choices');
+  }
+
   switchOn(family: string, { named, accepted }: Choice): void {
     this.database.run('REPLACE INTO choices VALUES (?, ?, ?)', family, named, accepted);
   }

@@ -3,7 +3,7 @@ import { ownSpans } from '../index/units.ts';
 import type { Passage } from './provider.ts';
 
 /** Change it with the text that stands for a unit. */
-export const PASSAGE_VERSION = 1;
+export const PASSAGE_VERSION = 2;
 
 /** One for each unit of a file. None holds a line number, so a unit that only moves keeps its vector. */
 export function passagesOf(snapshot: Snapshot, file: IndexedFile): Passage[] {
@@ -11,7 +11,7 @@ export function passagesOf(snapshot: Snapshot, file: IndexedFile): Passage[] {
   const place = file.path
     .replace(/\.\w+$/, '')
     .split('/')
-    .slice(-1)
+    .slice(-2)
     .join('/');
   return Array.from({ length: file.content.unitCount }, (_, index) => {
     const title = `${place} ${outline.symbols[index]?.qualifiedName ?? ''}`.trim();

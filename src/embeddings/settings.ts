@@ -15,6 +15,19 @@ export interface RemoteSettings extends RemoteConfig {
 
 export type ProviderSettings = LocalSettings | RemoteSettings;
 
+/** What the providers read from the environment, besides the variables that the config names. */
+export const PROVIDER_VARIABLES = [
+  'GEMINI_API_KEY',
+  'GEMINI_API_KEY_QUERY_PARAM',
+  'GEMINI_AUTH_MODE',
+  'GEMINI_BASE_URL',
+  'GEMINI_MODEL',
+  'GEMINI_OUTPUT_DIMENSIONALITY',
+  'OPENAI_API_KEY',
+  'HF_ENDPOINT',
+  'HF_TOKEN',
+];
+
 const GEMINI_URL = 'https://generativelanguage.googleapis.com';
 const GEMINI_DIMENSIONS = 768;
 const OPENAI_URL = 'https://api.openai.com/v1';

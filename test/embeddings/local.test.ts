@@ -110,12 +110,11 @@ test.each([
 test('a hub model is downloaded once, and a broken download leaves no file', async () => {
   const project = new Project(FILES);
   let [requests, isBroken] = [0, true];
-  const hub = await listen(project, ({ url, headers }, response) => {
+  const hub = await listen(project, ({ url }, response) => {
     requests++;
     const file = Buffer.from(MODEL_FILES[url.replace('/some/model/resolve/main/', '')]);
-    const [start, end] = headers.range?.match(/\d+/g).map(Number) ?? [0, file.length - 1];
-    response.writeHead(206, { etag: '"1"', 'content-range': `bytes ${start}-${end}/${file.length}` });
-    response.end(file.subarray(start, isBroken ? 10 : end + 1));
+    response.writeHead(200, { 'content-length': file.length, connection: 'close' });
+    response.end(isBroken ? file.subarray(0, 10) : file);
   });
   vi.stubEnv('HF_ENDPOINT', hub.url).stubEnv('HF_TOKEN', '');
   onTestFinished(() => vi.unstubAllEnvs());

@@ -32,23 +32,16 @@ export function requireModel(model: string, folder: string): void {
 /** Fetches what is missing of a hub model. A file appears only when it is whole. */
 export async function downloadModel(model: string, paths: StatePaths, signal?: AbortSignal): Promise<void> {
   const folder = modelFolder(model, paths);
+  const hub = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
+  const token = process.env.HF_TOKEN?.match(/[!-~]+/)?.[0];
+  const headers = token ? { authorization: `Bearer ${token}` } : undefined;
   for (const name of HUB_NAME.test(model) ? missingFiles(folder) : []) {
-    const { downloadFile } = await import('@huggingface/hub');
     const partial = join(folder, `${name}.${process.pid}.partial`);
     makePrivateFolder(folder);
     try {
-      const file = await downloadFile({
-        repo: model,
-        path: name,
-        hubUrl: process.env.HF_ENDPOINT?.replace(/\/+$/, '') || undefined,
-        accessToken: process.env.HF_TOKEN || undefined,
-        xet: false,
-        fetch: (url, request) => fetch(url, { ...request, signal }),
-      });
-      if (!file) throw new Error('the model has no such file');
-      const target = createWriteStream(partial, { mode: PRIVATE_FILE_MODE });
-      await pipeline(file.stream(), target);
-      if (target.bytesWritten !== file.size) throw new Error(`${target.bytesWritten} of ${file.size} bytes came`);
+      const response = await fetch(`${hub}/${model}/resolve/main/${name}`, { headers, signal });
+      if (!response.ok || !response.body) throw new Error(`the hub answered ${response.status}`);
+      await pipeline(response.body, createWriteStream(partial, { mode: PRIVATE_FILE_MODE }));
       renameSync(partial, join(folder, name));
     } catch (error) {
       rmSync(partial, { force: true });

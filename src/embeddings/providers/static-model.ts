@@ -20,10 +20,10 @@ interface Parts {
 }
 
 /** Change it with the way in which words are found or weighed. */
-const POOLING_VERSION = 1;
+const POOLING_VERSION = 2;
 /** The words of prose and of identifiers: `parseHTTPHeader` has three. */
 const WORD = /\p{Lu}{2,32}(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]{2,32}|[\p{Lo}\p{Lm}\p{M}]{1,32}/gu;
-const TITLE_WEIGHT = 0.5;
+const TITLE_WEIGHT = 0.3;
 
 /** A model2vec model: a table with a vector for each token. A text is the sum of its words, each tokenised once. */
 export class StaticModel implements Provider {

@@ -81,7 +81,7 @@ function embedAll(call: Call, opened: OpenRepository, settings: ProviderSettings
       onProgress(progress) {
         // Switching off, from any process, also stops a run that is under way.
         if (!chosenSettings(call, repository)) throw new PithError('cancelled', 'Embeddings have been switched off.');
-        onProgress?.(repository.id, progress);
+        onProgress?.(repository.id, { ...progress, phase: 'embeddings' });
       },
     });
   });

@@ -14,6 +14,8 @@ export const reindex = defineOperation({
   name: 'reindex',
   command: 'index',
   toolset: 'manage',
+  // It can switch on an embedding provider.
+  mutates: true,
   description: 'Build or refresh the index now. Other tools keep it fresh by themselves.',
   input: z.object({
     repo_id: repoId,
