@@ -16,14 +16,16 @@ export function progressDisplay(format: 'bar' | 'ndjson' | 'none' = 'bar'): Prog
   let drawnAt = format === 'bar' ? performance.now() : -REDRAW_MS;
   let isVisible = false;
   return {
-    show(repoId, { done, total }) {
+    show(repoId, { done, total, phase }) {
       const isDue = performance.now() - drawnAt >= REDRAW_MS;
       if (isDue) drawnAt = performance.now();
       if (format === 'ndjson' && (isDue || done === total)) {
-        process.stdout.write(`${JSON.stringify({ event: 'progress', repo_id: repoId, done, total })}\n`);
+        process.stdout.write(`${JSON.stringify({ event: 'progress', repo_id: repoId, phase, done, total })}\n`);
       } else if (format === 'bar' && isDue && stderr.isTTY) {
         const bar = '█'.repeat(Math.round((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, '░');
-        stderr.write(`\r${`${bar} ${done}/${total} ${terminalSafe(repoId)}`.slice(0, stderr.columns - 1)}\x1b[K`);
+        stderr.write(
+          `\r${`${bar} ${done}/${total} ${terminalSafe(repoId)} ${phase ?? ''}`.slice(0, stderr.columns - 1)}\x1b[K`,
+        );
         isVisible = true;
       }
     },

@@ -1,4 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import { openEmbeddings } from '../embeddings/service.ts';
+import { PROVIDER_VARIABLES } from '../embeddings/settings.ts';
 import type { Engine } from '../operations/engine.ts';
 import type { Request } from './protocol.ts';
 
@@ -6,8 +8,12 @@ import type { Request } from './protocol.ts';
 const WORKSPACE_VARIABLES = ['HOME', 'USERPROFILE', 'XDG_CONFIG_HOME', 'GIT_CONFIG_GLOBAL'];
 
 /** Whether this process would answer as the caller's own would: same state, and same values in the variables it reads. */
-export function sharesEnvironment({ paths, configFile }: Engine, request: Request): boolean {
+export function sharesEnvironment(engine: Engine, request: Request): boolean {
+  const { paths, configFile } = engine;
   const names = [...WORKSPACE_VARIABLES, ...variablesNamedIn(configFile.current())];
+  // A key that only the caller has must not cost it the daemon, unless a provider may be asked.
+  if (engine.service(openEmbeddings).choices.isAnyRemote || JSON.stringify(request.job).includes('embeddings'))
+    names.push(...PROVIDER_VARIABLES);
   return (
     isDeepStrictEqual(paths, request.paths) &&
     names.every((name) => (process.env[name] ?? '') === (request.env[name] ?? ''))

@@ -29,8 +29,8 @@ export class Choices {
     return this.existing?.get<Choice>('SELECT named, accepted FROM choices WHERE family = ?', family);
   }
 
-  get isOnAnywhere(): boolean {
-    return !!this.existing?.get('SELECT 1 FROM choices');
+  get isAnyRemote(): boolean {
+    return !!this.existing?.get("SELECT 1 FROM choices WHERE accepted NOT LIKE 'local %'");
   }
 
   switchOn(family: string, { named, accepted }: Choice): void {

@@ -16,6 +16,8 @@ import { DEFAULT_WORKERS, type WorkerPool } from './worker-pool.ts';
 export interface Progress {
   done: number;
   total: number;
+  /** Without one, it counts files. */
+  phase?: 'embeddings';
 }
 
 export interface UpdateOptions {
