@@ -27,8 +27,10 @@ export async function wrapCommand(args: string[]): Promise<void> {
     return DEFAULT_SHELL_SETTINGS;
   });
   try {
-    const isKnown = recognise(command, settings.filters).length > 0;
-    exitAs(await (isKnown ? runShortened(command, paths, settings) : runUntouched(command, paths)));
+    const recognised = recognise(command, settings.filters);
+    const needsTerminal = recognised.some(({ filter }) => filter.mayOpenEditor) && isAtTerminal();
+    const isHeld = recognised.length > 0 && !needsTerminal;
+    exitAs(await (isHeld ? runShortened(command, paths, settings) : runUntouched(command, paths)));
   } catch (error) {
     complain(`[internal_error] ${messageOf(error)}`);
     process.exit(126);
@@ -81,7 +83,7 @@ function forwardSignals(current: () => ChildProcess | undefined): ReadonlySet<No
     process.on(signal, () => {
       received.add(signal);
       // A terminal sends these to the command too, and many programs take a second one as an order to abort.
-      const isFromKeyboard = /INT|QUIT/.test(signal) && process.getBuiltinModule('node:tty').isatty(0);
+      const isFromKeyboard = /INT|QUIT/.test(signal) && isAtTerminal();
       const { pid, exitCode } = current() ?? {};
       if (pid && exitCode === null && !isFromKeyboard) signalTree(pid, signal);
     });
@@ -96,6 +98,10 @@ function exitAs({ exitCode, signal }: Ending): never {
     process.kill(process.pid, signal);
   }
   process.exit(exitCode);
+}
+
+function isAtTerminal(): boolean {
+  return process.getBuiltinModule('node:tty').isatty(0);
 }
 
 function isSameFile(first: Descriptor, second: Descriptor): boolean {

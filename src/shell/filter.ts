@@ -1,11 +1,14 @@
 import type { ShapeName, UserFilter } from '../config/shell.ts';
 
+/** With `when`, it is made only in a text that matches. */
+export type Rewrite = readonly [pattern: RegExp, replacement: string, when?: RegExp];
+
 /** The lines after one that matches `from`, up to one that matches `until` or starts another section. */
 export interface Section {
   from: RegExp;
   until?: RegExp;
   /** Takes the place of the filter's `drop`, so that a failure's message is never taken for progress. */
-  drop?: RegExp;
+  drop?: readonly RegExp[];
 }
 
 /** How to shorten one program's output. It names what may go, so a line that it does not know stays. */
@@ -18,6 +21,8 @@ export interface Filter {
   hasGoals?: boolean;
   /** Arguments with which the output is the data, or the program does not end. Tested on them, joined by spaces. */
   unless?: RegExp;
+  /** Whether it needs the terminal, where there is one. */
+  mayOpenEditor?: boolean;
   /** Whether the command runs other programs, whose filters are then chosen by their `signature`. */
   delegates?: boolean;
   /** Found in this program's output and in no other's. */
@@ -26,10 +31,10 @@ export interface Filter {
   passed?: RegExp;
   failed?: RegExp;
   /** Replacements in the whole text, made first. */
-  rewrite?: readonly (readonly [RegExp, string])[];
-  drop?: RegExp;
+  rewrite?: readonly Rewrite[];
+  drop?: readonly RegExp[];
   /** Lines that stay, whatever else matches them. */
-  keep?: RegExp;
+  keep?: readonly RegExp[];
   sections?: readonly Section[];
   /** Lines that differ only in their counts, and are added up into one. */
   tally?: RegExp;
@@ -37,12 +42,11 @@ export interface Filter {
   heading?: RegExp;
 }
 
-export function anyOf(...patterns: RegExp[]): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join('|'));
+export function matchesAny(patterns: readonly RegExp[] | undefined, line: string): boolean {
+  return !!patterns?.some((pattern) => pattern.test(line));
 }
 
 export function compileUserFilter({ command, shape, drop, keep }: UserFilter): Filter {
-  const compile = (sources: string[]): RegExp | undefined =>
-    sources.length ? anyOf(...sources.map((source) => new RegExp(source))) : undefined;
+  const compile = (sources: string[]): RegExp[] => sources.map((source) => new RegExp(source));
   return { name: command, shape, commands: [command], drop: compile(drop), keep: compile(keep) };
 }

@@ -1,4 +1,4 @@
-import type { Filter, Section } from './filter.ts';
+import { type Filter, matchesAny, type Section } from './filter.ts';
 import { SHAPES } from './shapes/index.ts';
 
 /** Past this, a line is not progress. It is kept unread, which also bounds the work of each pattern. */
@@ -8,13 +8,13 @@ const LONGEST_NOISE = 1000;
 export function selectLines(lines: string[], filters: Filter[]): string[] {
   const sections = filters.flatMap((filter) => filter.sections ?? []);
   const shapeNoise = [...new Set(filters.flatMap(({ shape }) => SHAPES[shape].noise ?? []))];
+  const keep = filters.flatMap((filter) => filter.keep ?? []);
+  const drop = filters.flatMap((filter) => filter.drop ?? []);
   let section: Section | undefined;
   return lines.filter((line) => {
     if (line.length > LONGEST_NOISE) return true;
     const started = sections.find(({ from }) => from.test(line));
     if (started || section?.until?.test(line)) section = started;
-    if (filters.some(({ keep }) => keep?.test(line))) return true;
-    const isNoise = section ? section.drop?.test(line) : filters.some(({ drop }) => drop?.test(line));
-    return !isNoise && !shapeNoise.some((noise) => noise.test(line));
+    return matchesAny(keep, line) || !(matchesAny(section ? section.drop : drop, line) || matchesAny(shapeNoise, line));
   });
 }

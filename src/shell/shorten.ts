@@ -89,11 +89,13 @@ function agreesWithStatus(filters: Filter[], text: string, { exitCode, isPartial
 
 function applyFilters(filters: Filter[], original: string): string[] {
   let text = original;
-  for (const [pattern, replacement] of filters.flatMap(({ rewrite }) => rewrite ?? [])) {
-    text = text.replace(pattern, replacement);
+  for (const [pattern, replacement, when] of filters.flatMap(({ rewrite }) => rewrite ?? [])) {
+    if (!when || when.test(original)) text = text.replace(pattern, replacement);
   }
   let lines = selectLines(text.split('\n'), filters);
-  for (const filter of filters) lines = SHAPES[filter.shape].arrange(lines, filter);
+  // A command that only runs others has no layout of its own.
+  const arranging = filters.filter(({ delegates }) => !delegates);
+  for (const filter of arranging.length ? arranging : filters) lines = SHAPES[filter.shape].arrange(lines, filter);
   return lines;
 }
 
@@ -101,7 +103,7 @@ function applyFilters(filters: Filter[], original: string): string[] {
 function relativeLocations(text: string, cwd: string): string {
   if (cwd.length < 2) return text;
   const folder = `${escapeRegExp(cwd)}[\\\\/]`;
-  const location = `(?:file://)?(?<=^|[ ("]|file://)${folder}(?=[^\\s'"]+(?::\\[?\\d|\\(\\d|", line \\d))`;
+  const location = `(?:file://)?(?<=^|[ \\t("]|location: '|file://)${folder}(?=[^\\s'"]+(?::\\[?\\d|\\(\\d|", line \\d))`;
   return text.replace(new RegExp(`^${folder}(?=\\S+$)|${location}`, 'gm'), '');
 }
 

@@ -1,5 +1,5 @@
 import type { ShapeName } from '../../config/shell.ts';
-import { anyOf, type Filter } from '../filter.ts';
+import type { Filter } from '../filter.ts';
 import { groupDiagnostics } from './diagnostics.ts';
 import { trimDiff } from './diff.ts';
 import { groupUnderHeadings, limitLines } from './listing.ts';
@@ -9,7 +9,7 @@ import { squeezeTable } from './table.ts';
 interface Shape {
   /** Whether it works line by line, and so can share its output with other commands or with an error. */
   canBeMixed: boolean;
-  noise?: RegExp;
+  noise?: readonly RegExp[];
   arrange(lines: string[], filter: Filter): string[];
 }
 
@@ -17,15 +17,15 @@ const BLANK = /^\s*$/;
 const RULE = /^\s*([-=_─━⎯~*]{8,}|\^+|~+|[~^]{2,})\s*$/;
 
 /** Stack frames in a runtime or a test framework. Frames in other libraries stay: the fault may be there. */
-const FRAMEWORK_FRAME = anyOf(
+const FRAMEWORK_FRAMES = [
   /^\s*(at|❯) .*(\bnode:[\w/]+:\d+:\d+|\(<anonymous>\)|\(index \d+\)|\(native\))\)?$/,
   /^\s*(at|❯) .*node_modules[\\/](@?jest|@?vitest|mocha|@?playwright|tinypool|expect\b)/,
   /^\s+at (\S+\/)?(java\.|jdk\.|sun\.|org\.(junit|gradle|opentest4j|apache\.maven)\.|junit\.|worker\.org\.)/,
   /^\s+at (System\.(Reflection|Runtime)|Xunit\.|NUnit\.)/,
   /^\s+\.\.\. \d+ more$/,
-);
+];
 
-const NOISE = anyOf(BLANK, RULE, FRAMEWORK_FRAME);
+const NOISE = [BLANK, RULE, ...FRAMEWORK_FRAMES];
 
 const report: Shape = {
   canBeMixed: true,
@@ -37,13 +37,17 @@ export const SHAPES: Record<ShapeName, Shape> = {
   test: { canBeMixed: true, noise: NOISE, arrange: (lines, filter) => foldRepeats(tally(lines, filter.tally)) },
   diagnostics: report,
   build: report,
-  install: { canBeMixed: true, noise: NOISE, arrange: foldRepeats },
-  table: { canBeMixed: false, noise: BLANK, arrange: (lines) => limitLines(squeezeTable(lines)) },
+  install: { canBeMixed: true, noise: NOISE, arrange: (lines) => foldRepeats(lines) },
+  table: { canBeMixed: false, noise: [BLANK], arrange: (lines) => limitLines(squeezeTable(lines)) },
   listing: {
     canBeMixed: false,
-    noise: BLANK,
+    noise: [BLANK],
     arrange: (lines, { heading }) => (heading ? groupUnderHeadings(limitLines(lines), heading) : lines),
   },
-  log: { canBeMixed: false, noise: BLANK, arrange: (lines) => foldRepeats(foldSimilar(lines)) },
+  log: {
+    canBeMixed: false,
+    noise: [BLANK],
+    arrange: (lines, { heading }) => foldRepeats(foldSimilar(heading ? groupUnderHeadings(lines, heading) : lines)),
+  },
   diff: { canBeMixed: false, arrange: trimDiff },
 };
