@@ -61,4 +61,14 @@ export const COMMANDS: readonly CommandEntry[] = [
     summary: 'Forget an id.',
     load: async () => (await import('./commands/registry.ts')).unregister,
   },
+  {
+    name: 'memory',
+    summary: 'List, search, delete, export and import what agents have stored.',
+    load: async () => (await import('./commands/memory.ts')).memory,
+  },
+  {
+    name: 'agents',
+    summary: 'Show, pause, block or restrict agents.',
+    load: async () => (await import('./commands/agents.ts')).agents,
+  },
 ];

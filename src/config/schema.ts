@@ -33,6 +33,12 @@ const ledger = z.strictObject({
   tokenizer: z.enum(TOKENIZERS).default('o200k_base'),
 });
 
+const governance = z.strictObject({
+  rate_burst: count.default(2000),
+  rate_per_second: z.number().positive().default(200),
+  audit_max_records: count.default(100_000),
+});
+
 export const configSchema = z.strictObject({
   registered_only: z.boolean().default(false),
   server: server.prefault({}),
@@ -45,6 +51,7 @@ export const configSchema = z.strictObject({
   summary: summary.prefault({}),
   embeddings: embeddings.prefault({}),
   ledger: ledger.prefault({}),
+  governance: governance.prefault({}),
 });
 
 export type Config = z.output<typeof configSchema>;

@@ -26,6 +26,9 @@ export class Call {
   /** The repositories whose index this call has used. */
   readonly touched = new Set<Repository>();
 
+  /** Names for the audit log, beyond those of the parameters. Never source text. */
+  auditDetail?: string;
+
   constructor(
     readonly engine: Engine,
     readonly session: Session,

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import type { Baseline } from '../ledger/entry.ts';
+import { PithError } from '../support/error.ts';
 import type { CountTokens } from '../tokens/count.ts';
 import type { Call } from './call.ts';
 
@@ -31,6 +32,8 @@ export interface View {
 export interface Draft {
   parts: number;
   render(shown: number): View;
+  /** Called once, with the number of parts in the reply that is sent. */
+  onSent?(shown: number): void;
 }
 
 /** One tool. The MCP listing, the command, their help and the reference page all derive from this. */
@@ -53,6 +56,8 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject> {
   positional?: keyof Input['shape'] & string;
   /** Whether it changes anything beyond Pith's caches. */
   mutates?: boolean;
+  /** Which calls of such a tool change nothing, judged from their unchecked arguments. */
+  onlyReads?(args: Record<string, unknown>): boolean;
   /** Whether replies quote repository text, and so are marked as untrusted. */
   quotesRepository?: boolean;
   run(input: z.output<Input>, call: Call): Promise<Draft | View> | Draft | View;
@@ -60,4 +65,16 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject> {
 
 export function defineOperation<Input extends z.ZodObject>(operation: Operation<Input>): Operation {
   return operation as unknown as Operation;
+}
+
+export function isReachable({ toolset }: Operation, named: ReadonlySet<Toolset>): boolean {
+  return named.has(toolset) || !GUARDED_TOOLSETS.some((guarded) => guarded === toolset);
+}
+
+export function refuseUnreachable(operation: Operation, named: ReadonlySet<Toolset>): void {
+  if (isReachable(operation, named)) return;
+  throw new PithError(
+    'tool_disabled',
+    `${operation.name} is off. It exists only when the server is started with --tools ${operation.toolset}.`,
+  );
 }

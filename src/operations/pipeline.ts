@@ -1,14 +1,17 @@
 import type * as z from 'zod';
 import { type Config, configSchema } from '../config/schema.ts';
+import { StaleSnapshot } from '../index/content-reader.ts';
+import { hasMemory } from '../memory/store.ts';
 import { messageOf, PithError } from '../support/error.ts';
 import { clip } from '../support/text.ts';
 import { tokenCounter } from '../tokens/count.ts';
 import { Call } from './call.ts';
+import { forwardedCall } from './discovery/tools.ts';
 import type { Engine } from './engine.ts';
-import { GUARDED_TOOLSETS, type Operation } from './operation.ts';
+import type { Draft, Operation, View } from './operation.ts';
 import { PROFILES } from './parameters.ts';
 import { findOperation } from './registry.ts';
-import { errorReply, fitReply, type Reply } from './reply.ts';
+import { type Annotation, errorReply, fitReply, type Reply } from './reply.ts';
 import type { Session } from './session.ts';
 import { STAGES } from './stages.ts';
 
@@ -23,14 +26,9 @@ export function callOperation(
   args: Record<string, unknown>,
 ): Promise<Reply> {
   return replyOrError(undefined, () => {
-    const operation = findOperation(name);
-    if (GUARDED_TOOLSETS.some((toolset) => toolset === operation.toolset) && !session.toolsets.has(operation.toolset)) {
-      throw new PithError(
-        'tool_disabled',
-        `${name} is off. It exists only when the server is started with --tools ${operation.toolset}.`,
-      );
-    }
-    const call = new Call(engine, session, configFor(engine, operation), operation, args);
+    const [tool, toolArgs] = forwardedCall(name, args);
+    const operation = findOperation(tool);
+    const call = new Call(engine, session, configFor(engine, operation), operation, toolArgs);
     const from = (stage: number): Promise<Reply> =>
       replyOrError(call, () => (stage < STAGES.length ? STAGES[stage](call, () => from(stage + 1)) : execute(call)));
     return from(0);
@@ -52,11 +50,36 @@ async function execute(call: Call): Promise<Reply> {
   if (typeof input.max_tokens === 'number') call.budget = Math.min(call.budget, input.max_tokens);
   for (let attempt = 1; ; attempt++) {
     try {
+      warnOfIgnoredName(call);
       const [result, countTokens] = await Promise.all([call.operation.run(input, call), tokenCounter()]);
-      return fitReply(call, result, countTokens);
+      const draft = 'render' in result ? result : { parts: 0, render: (): View => result };
+      return fitReply(call, draft, countTokens, await annotations(call, draft));
     } catch (error) {
       if (attempt === MAX_ATTEMPTS || !call.prepareRetry(error)) throw error;
     }
+  }
+}
+
+function warnOfIgnoredName({ operation, args, session, warnings }: Call): void {
+  const { agentId } = session.identity;
+  if (!agentId || operation.toolset === 'admin' || (args.agent_id ?? agentId) === agentId) return;
+  warnings.set('agent_id_ignored', `PITH_AGENT_ID names you ${agentId}, and an argument cannot change that.`);
+}
+
+/** Facts, markers and locks on the code in a reply. A fault in memory must not take the code tools down with it. */
+async function annotations(call: Call, draft: Draft): Promise<Annotation[]> {
+  if (!call.operation.quotesRepository || !hasMemory(call.engine.paths)) return [];
+  const { annotationsFor } = await import('./memory/annotations.ts');
+  try {
+    return await annotationsFor(call, () => draft.render(draft.parts));
+  } catch (error) {
+    // An edit since the reply was drafted runs the call again.
+    if (error instanceof StaleSnapshot) throw error;
+    call.warnings.set(
+      'memory_unavailable',
+      `Saved facts and markers could not be read: ${clip(messageOf(error), 200)}`,
+    );
+    return [];
   }
 }
 

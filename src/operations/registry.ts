@@ -1,10 +1,19 @@
 import { PithError } from '../support/error.ts';
 import { clip } from '../support/text.ts';
+import { callTool, getToolSchema, listAvailableTools, searchTools } from './discovery/tools.ts';
 import { probeEmbeddings } from './embeddings/probe.ts';
+import { agentControl } from './governance/agent-control.ts';
+import { auditLogs } from './governance/audit-logs.ts';
 import { diagnose } from './manage/diagnose.ts';
 import { getIndexStatus } from './manage/index-status.ts';
 import { listRepositories } from './manage/list-repositories.ts';
 import { reindex } from './manage/reindex.ts';
+import { agentBus } from './memory/bus.ts';
+import { memoryCheckpoint } from './memory/checkpoint.ts';
+import { memoryConsolidate, memoryDelete, memoryGet, memoryPut } from './memory/entries.ts';
+import { memoryLink } from './memory/link.ts';
+import { memoryLock, memoryUnlock } from './memory/locks.ts';
+import { memorySearch } from './memory/search.ts';
 import { GUARDED_TOOLSETS, OPEN_TOOLSETS, type Operation, type Toolset } from './operation.ts';
 import { getFileSkeleton } from './read/file-skeleton.ts';
 import { classifyTask } from './routing/classify-task.ts';
@@ -26,6 +35,20 @@ export const OPERATIONS: readonly Operation[] = [
   reindex,
   diagnose,
   probeEmbeddings,
+  listAvailableTools,
+  searchTools,
+  getToolSchema,
+  callTool,
+  memoryPut,
+  memoryGet,
+  memorySearch,
+  memoryDelete,
+  memoryConsolidate,
+  memoryLock,
+  memoryUnlock,
+  memoryLink,
+  memoryCheckpoint,
+  agentBus,
   sampleSummarize,
   classifyTask,
   recommendModel,
@@ -33,6 +56,8 @@ export const OPERATIONS: readonly Operation[] = [
   planContextOperation,
   runRoutedTask,
   runShell,
+  agentControl,
+  auditLogs,
 ];
 
 export function findOperation(name: string): Operation {

@@ -14,6 +14,17 @@ export interface Reply {
   baseline?: View['baseline'];
 }
 
+/** A line from memory or from another agent, for replies that show the code that it is about. */
+export interface Annotation {
+  text: string;
+  data: Record<string, unknown>;
+  /** Lower comes first. Nothing where the view does not show that code. */
+  rankIn(view: View): number | undefined;
+}
+
+const ANNOTATION_SHARE = 0.25;
+const MOST_ANNOTATION_TOKENS = 400;
+
 const UNTRUSTED_MARK = '[untrusted repository content]';
 
 const INJECTION = new RegExp(
@@ -29,21 +40,59 @@ const INJECTION = new RegExp(
 );
 
 /** Frames a draft and cuts it to the call's budget. */
-export function fitReply(call: Call, result: Draft | View, countTokens: CountTokens): Reply {
-  const draft = 'render' in result ? result : { parts: 0, render: () => result };
+export function fitReply(call: Call, draft: Draft, countTokens: CountTokens, annotations: Annotation[] = []): Reply {
   const replies = new Map<number, Reply>();
   const costOf = (shown: number): number => {
-    const reply = frame(call, draft.render(shown), shown < draft.parts, countTokens);
+    const reply = frame(
+      call,
+      annotated(draft.render(shown), annotations, call.budget, countTokens),
+      shown < draft.parts,
+      countTokens,
+    );
     replies.set(shown, reply);
     return reply.tokens;
   };
-  const reply = replies.get(largestWithin(call.budget, draft.parts, costOf));
-  if (reply) return reply;
+  const shown = largestWithin(call.budget, draft.parts, costOf);
+  const reply = replies.get(shown);
+  if (reply) {
+    draft.onSent?.(shown);
+    return reply;
+  }
+  if (annotations.length) return fitReply(call, draft, countTokens);
   const needed = replies.get(0)?.tokens;
   throw new PithError(
     'budget_too_small',
     `The shortest reply takes ${needed} tokens; raise max_tokens above ${call.budget}.`,
   );
+}
+
+/** Annotations take a bounded share of the budget, and those that do not fit are counted. */
+function annotated(view: View, annotations: Annotation[], budget: number, countTokens: CountTokens): View {
+  const relevant = annotations
+    .flatMap((annotation) => {
+      const rank = annotation.rankIn(view);
+      return rank === undefined ? [] : [{ ...annotation, rank }];
+    })
+    .sort((a, b) => a.rank - b.rank);
+  if (relevant.length === 0) return view;
+  const lines = (count: number): string[] => [
+    ...relevant.slice(0, count).map(({ text }) => text),
+    ...(count < relevant.length ? [`[${relevant.length - count} more on this code: memory_link, agent_bus]`] : []),
+  ];
+  const share = Math.min(MOST_ANNOTATION_TOKENS, budget * ANNOTATION_SHARE);
+  const count = Math.max(
+    0,
+    largestWithin(share, relevant.length, (some) => countTokens(lines(some).join('\n'))),
+  );
+  return {
+    ...view,
+    text: [...lines(count), view.text].join('\n'),
+    data: {
+      ...view.data,
+      annotations: relevant.slice(0, count).map(({ data }) => data),
+      annotations_omitted: relevant.length - count || undefined,
+    },
+  };
 }
 
 function frame(call: Call, view: View, truncated: boolean, countTokens: CountTokens): Reply {

@@ -1,0 +1,170 @@
+import type { Database } from '../storage/database.ts';
+import { sum } from '../support/collections.ts';
+import { termsOf, titleTerm } from './terms.ts';
+
+export interface Corpus<Item extends Row> {
+  table: 'entries' | 'facts';
+  /** A row must have one tag of each group. */
+  tags: string[][];
+  /** The rows with these ids that the caller may see. */
+  load(ids: number[]): Item[];
+  /** Its text as it was written. */
+  textOf(item: Item): string;
+}
+
+interface Row {
+  id: number;
+  terms: string;
+}
+
+/** A word, or a quoted phrase, as terms joined by spaces. */
+interface Part {
+  terms: string;
+  isRequired: boolean;
+  /** The newest rows that hold it. */
+  rows: number[];
+  weight: number;
+}
+
+// FTS5's own ranking scores every row that matches. These bounds keep a search to the same work at any size.
+const ROWS_PER_PART = 1500;
+const ROWS_PER_COMBINATION = 100;
+const MIN_ROWS_SCORED = 60;
+const MAX_PARTS = 24;
+const MAX_COMBINED_PARTS = 5;
+
+const SATURATION = 1.2;
+const LENGTH_EFFECT = 0.6;
+const TITLE_WEIGHT = 2;
+const VERBATIM_FACTOR = 1.5;
+
+/** BM25, best first. Quoted phrases must be present; other words only rank. No character is an operator. */
+export function rankRows<Item extends Row>(
+  database: Database,
+  corpus: Corpus<Item>,
+  query: string,
+  limit: number,
+): { item: Item; score: number }[] {
+  const written = parseQuery(query);
+  const required = written.filter(({ isRequired }) => isRequired).map(({ terms }) => quoted(terms));
+  const filter = [...corpus.tags.map((group) => `(${group.map(quoted).join(' OR ')})`), ...required];
+  const newest = (terms: string[], most: number): number[] =>
+    matchingRows(database, corpus.table, [...terms.map(quoted), ...filter].join(' AND '), most);
+  const parts = weighed(database, corpus.table, written, newest);
+  const items = corpus.load(candidates(parts, newest).slice(0, Math.max(MIN_ROWS_SCORED, 2 * limit)));
+  const meanLength = sum(items.map(({ terms }) => terms.length)) / items.length;
+  const pieces = query
+    .toLowerCase()
+    .split(/["“”\s]+/)
+    .filter(Boolean);
+  // The index knows neither punctuation nor word order, so "C++" is told from "C" here.
+  const verbatim = new Set([pieces.join(' '), ...pieces.filter((piece) => /[^\p{L}\p{N}]/u.test(piece))]);
+  return items
+    .map((item) => {
+      const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * item.terms.length) / meanLength);
+      const gains = parts.map(({ terms, weight }) => {
+        const count = occurrences(item.terms, terms) + TITLE_WEIGHT * occurrences(item.terms, inTitle(terms));
+        return (weight * count * (SATURATION + 1)) / (count + damping);
+      });
+      const text = corpus.textOf(item).toLowerCase();
+      const verbatimShare = [...verbatim].filter((piece) => text.includes(piece)).length / verbatim.size;
+      return { item, score: sum(gains) * VERBATIM_FACTOR ** verbatimShare };
+    })
+    .sort((a, b) => b.score - a.score || b.item.id - a.item.id)
+    .slice(0, limit);
+}
+
+function parseQuery(query: string): Pick<Part, 'terms' | 'isRequired'>[] {
+  const phrases: string[] = [];
+  const rest = query.replace(/["“]([^"“”]*)["”]/g, (_, phrase: string) => {
+    phrases.push(termsOf(phrase).join(' '));
+    return ' ';
+  });
+  return [...new Set([...phrases.filter(Boolean), ...termsOf(rest)])]
+    .slice(0, MAX_PARTS)
+    .map((terms) => ({ terms, isRequired: phrases.includes(terms) }));
+}
+
+type Newest = (terms: string[], most: number) => number[];
+
+/** The parts that occur, rarest first. A list that was cut short gives its frequency by how far back it reaches. */
+function weighed(
+  database: Database,
+  table: string,
+  written: Pick<Part, 'terms' | 'isRequired'>[],
+  newest: Newest,
+): Part[] {
+  const { first = 0, last = 0 } =
+    database.get<{ first: number; last: number }>(
+      `SELECT (SELECT min(id) FROM ${table}) AS first, (SELECT max(id) FROM ${table}) AS last`,
+    ) ?? {};
+  return written
+    .map((part) => {
+      const rows = newest([part.terms], ROWS_PER_PART);
+      const reach = last - (rows.length < ROWS_PER_PART ? first : rows[rows.length - 1]) + 1;
+      return { ...part, rows, weight: Math.log(0.1 + reach / rows.length) };
+    })
+    .filter(({ rows }) => rows.length)
+    .sort((a, b) => b.weight - a.weight);
+}
+
+/** Rows by the weight of the parts that they are known to hold. */
+function candidates(parts: Part[], newest: Newest): number[] {
+  const held = new Map<number, number>();
+  const note = (rows: number[], mask: number): void => {
+    for (const row of rows) held.set(row, (held.get(row) ?? 0) | mask);
+  };
+  const titled = new Set<number>();
+  for (const [position, { rows, terms }] of parts.entries()) {
+    note(rows, 1 << position);
+    if (rows.length <= MIN_ROWS_SCORED) continue;
+    const inTitles = newest([inTitle(terms)], ROWS_PER_COMBINATION);
+    note(inTitles, 1 << position);
+    for (const row of inTitles) titled.add(row);
+  }
+  // Older rows are missing from a list that was cut short. Those that matter also hold the query's rarer parts.
+  for (let count = 2; count <= Math.min(parts.length, MAX_COMBINED_PARTS); count++) {
+    if (!parts.slice(0, count).some(({ rows }) => rows.length === ROWS_PER_PART)) continue;
+    const rows = newest(
+      parts.slice(0, count).map(({ terms }) => terms),
+      ROWS_PER_COMBINATION,
+    );
+    if (rows.length === 0) break;
+    note(rows, 2 ** count - 1);
+  }
+  const weights = new Map<number, number>();
+  const weightOf = (mask: number): number => {
+    if (!weights.has(mask))
+      weights.set(mask, sum(parts.map(({ weight }, position) => ((mask >> position) & 1) * weight)));
+    return weights.get(mask) as number;
+  };
+  return Array.from(held, ([row, mask]) => ({ row, weight: weightOf(mask) * (titled.has(row) ? 1.2 : 1) }))
+    .sort((a, b) => b.weight - a.weight || b.row - a.row)
+    .map(({ row }) => row);
+}
+
+function matchingRows(database: Database, table: string, expression: string, most: number): number[] {
+  // One value crosses into JavaScript much faster than a row for each id.
+  const found = database.get<{ ids: string }>(
+    `SELECT json_group_array(rowid) AS ids
+     FROM (SELECT rowid FROM ${table}_terms WHERE ${table}_terms MATCH ? ORDER BY rowid DESC LIMIT ?)`,
+    expression,
+    most,
+  );
+  return JSON.parse(found?.ids ?? '[]');
+}
+
+function quoted(terms: string): string {
+  return `"${terms.replaceAll('"', '""')}"`;
+}
+
+function inTitle(terms: string): string {
+  return terms.split(' ').map(titleTerm).join(' ');
+}
+
+function occurrences(text: string, terms: string): number {
+  const needle = ` ${terms} `;
+  let count = 0;
+  for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + 1)) count++;
+  return count;
+}

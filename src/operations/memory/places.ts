@@ -1,0 +1,32 @@
+import type { Snapshot } from '../../index/snapshot.ts';
+import { type Place, placeName } from '../../memory/markers.ts';
+import { PithError } from '../../support/error.ts';
+import { clip } from '../../support/text.ts';
+import { relativeInside } from '../../workspace/jail.ts';
+import type { OpenRepository } from '../call.ts';
+
+const CANDIDATES_NAMED = 5;
+
+/** The one indexed file or symbol that a name means. */
+export async function placeOf({ repository, snapshot }: OpenRepository, name: string): Promise<Place> {
+  const file = snapshot.fileAt(relativeInside(repository.root, name) ?? '');
+  if (file) return { path: file.path, symbol: '' };
+  const places = await symbolsNamed(snapshot, name);
+  if (places.length === 1) return places[0];
+  if (places.length === 0) throw new PithError('not_found', `No indexed file or symbol is named "${clip(name, 100)}".`);
+  const candidates = places.slice(0, CANDIDATES_NAMED).map(placeName).join(', ');
+  throw new PithError(
+    'ambiguous_symbol',
+    `"${clip(name, 100)}" names ${places.length} symbols. Give one, such as: ${candidates}`,
+  );
+}
+
+async function symbolsNamed(snapshot: Snapshot, name: string): Promise<Place[]> {
+  const { findSymbols } = await import('../../search/symbol-search.ts');
+  const [, path, symbol] = /^(?:(.*):)?(.*)$/s.exec(name) as RegExpExecArray;
+  const places = findSymbols(snapshot, symbol, {})
+    .map((unit) => ({ path: snapshot.fileOf(unit).path, symbol: snapshot.nameOf(unit) }))
+    .filter((place) => (path ?? place.path) === place.path && `.${place.symbol}`.endsWith(`.${symbol}`));
+  // Overloads are one place.
+  return [...new Map(places.map((place) => [placeName(place), place])).values()];
+}
