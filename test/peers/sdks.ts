@@ -1,0 +1,3 @@
+export { default as Anthropic } from '@anthropic-ai/sdk';
+export { GoogleGenAI } from '@google/genai';
+export { default as OpenAI } from 'openai';
