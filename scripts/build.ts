@@ -23,7 +23,7 @@ rmSync('dist', { recursive: true, force: true });
 const [program, worker] = await Promise.all([
   build({
     ...common,
-    entryPoints: { pith: 'src/cli/main.ts' },
+    entryPoints: { pith: 'src/cli/main.ts', 'chunks/proxy-worker': 'src/proxy/worker.ts' },
     outdir: 'dist',
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',

@@ -17,6 +17,11 @@ export const COMMANDS: readonly CommandEntry[] = [
     load: async () => (await import('./commands/serve.ts')).serve,
   },
   {
+    name: 'proxy',
+    summary: 'Run the model API proxy, or show the usage that it recorded.',
+    load: async () => (await import('./commands/proxy.ts')).proxy,
+  },
+  {
     name: 'servers',
     summary: 'List the running servers.',
     load: async () => (await import('./commands/servers.ts')).servers,

@@ -4,6 +4,7 @@ import { createMcpHandler } from '@modelcontextprotocol/server';
 import { Hono } from 'hono';
 import { serverIdentity } from '../governance/identity.ts';
 import { createServer, type ServerOptions } from '../mcp/server.ts';
+import { accountListing } from '../operations/accounting.ts';
 import type { Engine } from '../operations/engine.ts';
 import { callOperation } from '../operations/pipeline.ts';
 import { type NodeEnv, refusal, requireOwnOrigin, requireToken } from './guard.ts';
@@ -33,6 +34,7 @@ export async function serveOnHttp(
           surface: 'http',
           identity: { agentId: agentId ?? (requestInfo?.headers.get('pith-agent-id') || undefined), firstAdminToken },
           call: (...call) => callOperation(engine, ...call),
+          onListed: (text) => void accountListing(engine, text),
         },
         options,
       ),

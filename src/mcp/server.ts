@@ -24,6 +24,8 @@ export interface Connection {
   call(session: Session, name: string, args: Record<string, unknown>): Promise<Reply>;
   /** Told the workspace as soon as it is known. */
   warm?(folder: string): Promise<void>;
+  /** Told, once, the text that the client loads into its context. */
+  onListed(text: string): void;
 }
 
 const FORMATS: Record<OutputMode, ReplyFormat> = {
@@ -35,7 +37,7 @@ const FORMATS: Record<OutputMode, ReplyFormat> = {
 const ROOTS_TIMEOUT_MS = 2000;
 
 /** One client's MCP server. It only translates: everything else happens in the operations. */
-export function createServer({ surface, identity, call, warm }: Connection, options: ServerOptions): Server {
+export function createServer({ surface, identity, call, warm, onListed }: Connection, options: ServerOptions): Server {
   const server = new Server(
     { name: 'pith', version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
@@ -57,11 +59,15 @@ export function createServer({ surface, identity, call, warm }: Connection, opti
     workspace = undefined;
   });
 
+  let hasListed = false;
   server.setRequestHandler('tools/list', () => {
     const isGemini = /gemini|antigravity/i.test(server.getClientVersion()?.name ?? '');
-    return {
-      tools: listTools(toolsets, { geminiSafe: schemaProfile === 'auto' ? isGemini : schemaProfile === 'gemini_safe' }),
-    };
+    const geminiSafe = schemaProfile === 'auto' ? isGemini : schemaProfile === 'gemini_safe';
+    const tools = listTools(toolsets, { geminiSafe });
+    // After the reply, which should not wait for the counting.
+    if (!hasListed) setImmediate(onListed, JSON.stringify(tools) + INSTRUCTIONS);
+    hasListed = true;
+    return { tools };
   });
   server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
     const progressToken = params._meta?.progressToken;

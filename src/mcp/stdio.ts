@@ -1,6 +1,7 @@
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { callAnywhere, warmAnywhere } from '../daemon/dispatch.ts';
 import { serverIdentity } from '../governance/identity.ts';
+import { accountListing } from '../operations/accounting.ts';
 import type { Engine } from '../operations/engine.ts';
 import { type Connection, createServer, type ServerOptions } from './server.ts';
 
@@ -15,6 +16,7 @@ export function serveOnStdio(engine: Engine, options: ServerOptions): void {
     identity: serverIdentity(),
     call: (...call) => callAnywhere(engine, ...call),
     warm: (folder) => warmAnywhere(engine, folder),
+    onListed: (text) => void accountListing(engine, text),
   };
   serveStdio(() => createServer(connection, options), { transport });
   // Parser threads and an update under way must not keep an orphan alive. The next run resumes their work.
