@@ -1,12 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 
-/** The licence of every package that one of `files` comes from. */
+// This package ships the grammars of many projects without their licences.
+const GRAMMAR_COLLECTION = 'node_modules/tree-sitter-wasm/';
+
+/** The licence of every package that one of `files` comes from, and of every grammar among them. */
 export function thirdPartyNotices(files: string[]): string {
   const folders = new Set(files.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
-  return [...folders]
-    .sort()
-    .map(noticeOf)
-    .join(`\n${'-'.repeat(80)}\n`);
+  const grammars = files.filter((file) => file.startsWith(GRAMMAR_COLLECTION));
+  return [...[...folders].sort().map(noticeOf), ...grammars.sort().map(grammarNoticeOf)].join(`\n${'-'.repeat(80)}\n`);
 }
 
 function noticeOf(folder: string): string {
@@ -18,4 +20,8 @@ function noticeOf(folder: string): string {
     .filter((file) => /^(licen[cs]e|notice)/i.test(file))
     .map((file) => readFileSync(`${folder}/${file}`, 'utf8'));
   return [`${name} ${version} (${license})`, ...texts].join('\n\n');
+}
+
+function grammarNoticeOf(file: string): string {
+  return `${basename(file)}, built from ${readFileSync(`scripts/grammar-licenses/${basename(file, '.wasm')}.txt`, 'utf8')}`;
 }

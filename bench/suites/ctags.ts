@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { isMinified, reasonToSkipBytes } from '../../src/index/content-rules.ts';
 import { languageIdOf } from '../../src/languages/detect.ts';
 import { extractorFor } from '../../src/languages/extract.ts';
 import type { SymbolFact } from '../../src/languages/facts.ts';
-import { appendTo, sum } from '../../src/support/collections.ts';
+import { appendTo } from '../../src/support/collections.ts';
 import { decodeText } from '../../src/support/text.ts';
 import { SourceText } from '../../src/workspace/source-text.ts';
 import { loadCorpora } from '../support/evals.ts';
@@ -33,6 +34,24 @@ const KINDS = new Set(`${FUNCTIONS} ${TYPES}`.split(' '));
 // Names that ctags makes up for what has none.
 const ANONYMOUS = /^(__anon|AnonymousClass|anonymousFunction|AnonymousFunction|anonymousObject|<lambda>)/;
 
+const MIN_TAGS = 50;
+
+/** Tags that stand for no function, method or type. The rules look only at the tag and its line. */
+const NO_DEFINITION: Record<string, ((tag: Tag, line: string) => boolean) | undefined> = {
+  // Imports and shell aliases.
+  PHP: ({ kind }) => kind === 'alias',
+  Sh: ({ kind }) => kind === 'alias',
+  'C#': (_, line) => line.startsWith('using '),
+  // The parameters of lambdas, and companions with no name.
+  Kotlin: ({ kind, name }, line) => (kind === 'method' ? !/\bfun\b/.test(line) : !line.includes(name)),
+  // Object literals.
+  JavaScript: ({ kind }, line) => kind === 'class' && !/\b(class|function)\b/.test(line),
+  // Variables that hold the result of a call that takes a function.
+  Lua: (_, line) => /=.*\(.*\bfunction\b/.test(line) && !/= function\b/.test(line),
+  // Keywords.
+  Haskell: ({ name }) => /^(class|deriving|instance|foreign|infix[lr]?|pattern)$/.test(name),
+};
+
 export const suite: Suite<Options> = {
   description: 'The share of the functions, methods and types found by Universal Ctags that Pith finds too.',
   options: (command) =>
@@ -45,25 +64,32 @@ export const suite: Suite<Options> = {
   async run({ evals, checkouts, ctags, only = '', misses }, log) {
     for (const { repo, folder } of loadCorpora(evals, checkouts, 'concepts')) {
       if (!new RegExp(only).test(repo)) continue;
-      const results = new Map<string, number[]>();
+      const results = new Map<string, { isFound: boolean; isDefinition: boolean }[]>();
       for (const [path, tags] of tagsByFile(ctags, folder)) {
         const bytes = readFileSync(join(folder, path));
         const language = languageIdOf(path, bytes);
         const source = new SourceText(decodeText(bytes));
+        if (reasonToSkipBytes(path, bytes) || isMinified(language, source)) continue;
         const { symbols } = (await extractorFor(language))(source).outline;
         for (const tag of tags) {
+          const line = source.line(tag.line).trim();
           const isFound = symbols.some((symbol) => isSame(symbol, tag, source));
-          appendTo(results, language, +isFound);
-          if (misses && !isFound) {
-            console.log(
-              `${basename(folder)}/${path}:${tag.line} ${tag.kind} ${tag.name}\t${source.line(tag.line).trim().slice(0, 100)}`,
-            );
-          }
+          const isDefinition = !NO_DEFINITION[tag.language]?.(tag, line);
+          appendTo(results, language, { isFound, isDefinition });
+          if (misses && isDefinition && !isFound)
+            console.log(`${basename(folder)}/${path}:${tag.line} ${tag.kind} ${tag.name}\t${line.slice(0, 100)}`);
         }
       }
-      for (const [language, found] of results) {
-        if (found.length < 50) continue;
-        const metrics = { tags: found.length, found: sum(found) / found.length };
+      for (const [language, tags] of results) {
+        if (tags.length < MIN_TAGS) continue;
+        const share = (some: typeof tags): number => some.filter(({ isFound }) => isFound).length / some.length;
+        const definitions = tags.filter(({ isDefinition }) => isDefinition);
+        const metrics = {
+          tags: tags.length,
+          found: share(tags),
+          definitions: definitions.length,
+          definitions_found: share(definitions),
+        };
         log.add({ set: 'symbols against ctags', tool: `${repo} (${language})`, metrics });
       }
     }
@@ -90,5 +116,7 @@ function tagsByFile(ctags: string, cwd: string): Map<string, Tag[]> {
 /** The same name, apart from qualifiers and spacing, on a line of the symbol. */
 function isSame({ name, span, endLine }: SymbolFact, tag: Tag, source: SourceText): boolean {
   const bare = (text: string): string => text.replace(/^operator|[\s`]/g, '').replace(/^.*\w[.:]+(?=\w)/, '');
-  return source.lineAt(span[0]) <= tag.line && tag.line <= endLine && bare(name) === bare(tag.name);
+  // ctags names `TEST(add) { … }` after the macro, and Pith after its argument.
+  const isNamed = bare(name) === bare(tag.name) || source.line(tag.line).startsWith(`${tag.name}(${name})`);
+  return isNamed && source.lineAt(span[0]) <= tag.line && tag.line <= endLine;
 }

@@ -11,7 +11,9 @@ export function maskRust(text: string): string {
   return text.replace(RUST_ITEM_MACRO, (macro) => 'extern'.padEnd(macro.length));
 }
 
-const DIRECTIVE = /^[ \t]*#[ \t]*(if|ifdef|ifndef|elif|elifdef|elifndef|else|endif)\b(?:.*\\\r?\n)*.*/gm;
+const NOT_C_CODE = /\/\/.*|\/\*[\s\S]*?(?:\*\/|(?![^]))|"(?:\\.|[^"\\\n])*"|'\\?.'|^[ \t]*#(?:.*\\\r?\n)*.*/gm;
+const DIRECTIVE =
+  /^[ \t]*#[ \t]*(if|ifdef|ifndef|elif|elseif|elifdef|elifndef|else|endif)\b(?:\\\r?\n|\/\/.*|\/\*[\s\S]{0,2000}?\*\/|.)*/gm;
 
 /**
  * Blanks conditional directives, so that every branch is read as plain code. Where a branch leaves a bracket open,
@@ -36,45 +38,67 @@ export function maskDirectives(text: string): string {
 
 function isBalanced(code: string): boolean {
   let depth = 0;
-  for (const [token] of code.matchAll(/\/\/.*|\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"|'\\?.'|[{}()]/g)) {
-    if (token.length === 1) depth += '{('.includes(token) ? 1 : -1;
-  }
+  for (const [bracket] of code.replace(NOT_C_CODE, '').matchAll(/[{}()]/g)) depth += '{('.includes(bracket) ? 1 : -1;
   return depth === 0;
 }
 
-const MACRO = String.raw`[A-Z_][A-Z\d]*_[A-Z\d_]+`;
-const ARGUMENTS = String.raw`\((?:[^()\n]|\([^()\n]*\))*\)`;
-const C_NOISE = new RegExp(
+const MACRO = String.raw`\b[A-Z_][A-Z\d]*_[A-Z\d_]+\b(?: *\((?:[^()\n]|\([^()\n]*\))*\))?`;
+const STRAY_MACRO = new RegExp(
   [
-    // Alone on its line, after a finished statement: BEGIN_NAMESPACE
-    String.raw`(?<=^[ \t]*)${MACRO}(?:${ARGUMENTS})?(?=[ \t]*(?:\/[/*].*)?\r?\n(?!\s*[{}),.|&+?:<=-]))`,
-    // Before a type and a name: API int f(…), class API Name {
-    String.raw`\b${MACRO}(?:${ARGUMENTS})?(?=[ \t]+(?:[\w:]+(?:<[^;{}()\n]*>)?[ \t*&]+[\w~(]|~|operator\b|(?:auto|void|int|bool|const|static|inline)\b))`,
-    String.raw`(?<=\b(?:class|struct) )${MACRO}(?= \w+\s*[:{])`,
-    // Between a type and a name: int WINAPI f(…)
+    // Alone on its line, where a statement or a member could start: BEGIN_NAMESPACE
+    String.raw`${MACRO}(?=[ \t\r]*$)(?<=(?:[;{}]|\w:|(?<![^]))(?:\s*${MACRO})+)(?!\s*[{),.|&+?:<=;-])`,
+    // Before a declaration: API int f(…), class API Name {
+    String.raw`${MACRO}(?=[ \t]+(?:[\w:]+(?:<[^;{}()\n]*>)?[ \t*&]+[\w~(]|~|(?:operator|auto|void|int|bool|const|static|inline)\b))`,
+    String.raw`(?<=\b(?:class|struct) )${MACRO}(?= \w+\s*[:{<])`,
+    String.raw`^[A-Z]{3,}(?= (?:static|inline|extern)\b)`,
+    // Before a constructor: INLINE Name(int a) : a_(a) {}
+    String.raw`${MACRO}(?= \w+\([^;{}]{0,300}\)\s*:\s)`,
+    // A calling convention: int WINAPI f(…), int (WINAPI *f)(…)
     String.raw`(?<=^(?:static |extern )?(?!static|extern|const|inline|return)\w+[ *]+)[A-Z][A-Z\d_]{2,}(?= \w+\()`,
+    String.raw`(?<=\()[A-Z_]{4,}(?= ?\* ?\w+\)\s*\()`,
     // After a parameter list: void f() NOEXCEPT {
-    String.raw`(?<=\)(?: const)? )${MACRO}(?=\s*(?:\{|->))`,
+    String.raw`${MACRO}(?<=\)(?: const)?\s+${MACRO})(?<!\b(?:if|for|while) ?\(.*\s*.*)(?=\s*(?:\{|->))`,
   ].join('|'),
   'gm',
 );
+const LONG_DEFINE = /^[ \t]*#[ \t]*define\b(?:.*\\\r?\n)+.*/gm;
 
 /** Blanks conditional directives and the macros that stand where the grammar expects none. */
-export function maskC(text: string): string {
-  return maskDirectives(text).replace(C_NOISE, (macro, index: number, whole: string) =>
-    /^\s*#/.test(whole.slice(whole.lastIndexOf('\n', index) + 1, index)) ? macro : blank(macro),
-  );
+export function maskC(original: string): string {
+  // To the grammar, a comment ends a definition.
+  const text = maskDirectives(original).replace(LONG_DEFINE, (define) => define.replace(/\/[/*]/g, '  '));
+  let masked = '';
+  for (const { 0: macro, index } of text.replace(NOT_C_CODE, blank).matchAll(STRAY_MACRO)) {
+    masked += text.slice(masked.length, index) + blank(macro);
+  }
+  return masked + text.slice(masked.length);
+}
+
+/** The grammar stumbles over words that start with `#`, so they become plain names. */
+export function maskSwift(text: string): string {
+  return maskDirectives(text).replace(/#(?:un)?available\([^()\n]*\)|#(?=[a-z]\w)/g, (word) => '_'.repeat(word.length));
+}
+
+/**
+ * The grammar ends a statement before any word that starts like `else`, as in `a eq b`, and fails to end one before
+ * a bracket or a constructor. It lacks `when` guards and `$$` strings.
+ */
+export function maskKotlin(text: string): string {
+  return text
+    .replace(/(?<=[\w)\]}"!] +)e(?!(?:lse|num|xpect|xternal)\b)/g, 'E')
+    .replace(/if (?<=^[ \t]*is [\w.<>*, ]+ if ).*(?= ->)|\$+(?=")(?<=[ (]\$+)/gm, blank)
+    .replace(/ (?=\(.* -> |constructor\(.*: this\()(?<=[\w)}"]\s*\n *)/g, ';');
 }
 
 const COMMENT_OR_SCRIPT =
   /<!--[\s\S]*?(?:-->|$)|(<script(?=[\s>])(?:"[^"]*"|'[^']*'|[^>"']){0,2000}(?<!\/)>)([\s\S]*?)(?:<\/script\s*>|$)/gi;
-const NOT_CODE = /\stype\s*=\s*(?!["']?(?:module|(?:text|application)\/(?:javascript|typescript|babel|jsx))\b)\S/i;
+const DATA_SCRIPT = /\stype\s*=\s*(?!["']?(?:module|(?:text|application)\/(?:javascript|typescript|babel|jsx))\b)\S/i;
 
 /** Leaves only the code of `<script>` elements. */
 export function onlyScripts(text: string): string {
   let masked = '';
   for (const { 1: tag, 2: code, index } of text.matchAll(COMMENT_OR_SCRIPT)) {
-    if (tag && !NOT_CODE.test(tag)) masked += blank(text.slice(masked.length, index + tag.length)) + code;
+    if (tag && !DATA_SCRIPT.test(tag)) masked += blank(text.slice(masked.length, index + tag.length)) + code;
   }
   return masked;
 }

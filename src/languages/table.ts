@@ -1,4 +1,4 @@
-import { maskC, maskDirectives, maskRust, onlyScripts } from './masks.ts';
+import { maskC, maskDirectives, maskKotlin, maskRust, maskSwift, onlyScripts } from './masks.ts';
 
 /** All that Pith knows of a language outside its query files. */
 export interface Language {
@@ -190,6 +190,7 @@ export const LANGUAGES: readonly Language[] = [
     extensions: ['kt', 'kts'],
     grammar: packaged('kotlin'),
     queries: ['kotlin'],
+    mask: maskKotlin,
     privateSignature: PRIVATE_KEYWORD,
     nameNoise: /`/g,
     ownerNoise: /[<?][\s\S]*/,
@@ -200,6 +201,7 @@ export const LANGUAGES: readonly Language[] = [
     extensions: ['swift'],
     grammar: packaged('swift'),
     queries: ['swift'],
+    mask: maskSwift,
     interpreters: ['swift'],
     privateSignature: /^[^(=]*\b(file)?private\s/,
     nameNoise: /`/g,

@@ -5,6 +5,7 @@
 (class_declaration (type_identifier) @name (enum_class_body) @body) @definition.enum
 (class_declaration (type_identifier) @name (class_body)? @body) @definition.class
 (object_declaration (type_identifier) @name (class_body)? @body) @definition.class
+(companion_object (type_identifier) @name (class_body)? @body) @definition.class
 (type_alias (type_identifier) @name) @definition.type
 (source_file
   (function_declaration [(user_type) (nullable_type)] @owner . (simple_identifier) @name (function_body)? @body) @definition.method)

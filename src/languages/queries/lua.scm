@@ -9,4 +9,4 @@
   ] @definition.variable)
   (#not-match? @value "^require\\b"))
 (assignment_statement (variable_list . [(identifier) (dot_index_expression)] @name) (expression_list . (function_definition) @value)) @definition.binding
-(field name: (identifier) @name value: (function_definition) @value) @definition.binding
+(field name: [(identifier) @name (string content: (_) @name)] value: (function_definition) @value) @definition.binding
