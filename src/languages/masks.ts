@@ -11,7 +11,7 @@ export function maskRust(text: string): string {
   return text.replace(RUST_ITEM_MACRO, (macro) => 'extern'.padEnd(macro.length));
 }
 
-const NOT_C_CODE = /\/\/.*|\/\*[\s\S]*?(?:\*\/|(?![^]))|"(?:\\.|[^"\\\n])*"|'\\?.'|^[ \t]*#(?:.*\\\r?\n)*.*/gm;
+const NOT_C_CODE = /\/\/.*|\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|"(?:\\.|[^"\\\n])*"|'\\?.'|^[ \t]*#(?:.*\\\r?\n)*.*/gm;
 const DIRECTIVE =
   /^[ \t]*#[ \t]*(if|ifdef|ifndef|elif|elseif|elifdef|elifndef|else|endif)\b(?:\\\r?\n|\/\/.*|\/\*[\s\S]{0,2000}?\*\/|.)*/gm;
 
@@ -81,12 +81,15 @@ export function maskSwift(text: string): string {
 
 /**
  * The grammar ends a statement before any word that starts like `else`, as in `a eq b`, and fails to end one before
- * a bracket or a constructor. It lacks `when` guards and `$$` strings.
+ * a bracket or a constructor. It misreads `when` guards, `$$` strings, `: I by x {` and `T?.()`.
  */
 export function maskKotlin(text: string): string {
   return text
     .replace(/(?<=[\w)\]}"!] +)e(?!(?:lse|num|xpect|xternal)\b)/g, 'E')
-    .replace(/if (?<=^[ \t]*is [\w.<>*, ]+ if ).*(?= ->)|\$+(?=")(?<=[ (]\$+)/gm, blank)
+    .replace(
+      /if (?<=^[ \t]*is [\w.<>*, ]+ if ).*(?= ->)|\$+(?=")(?<=[ (]\$+)|by (?<= : .* by )\w+(?= \{)|\?(?=\.\(\))/gm,
+      blank,
+    )
     .replace(/ (?=\(.* -> |constructor\(.*: this\()(?<=[\w)}"]\s*\n *)/g, ';');
 }
 
