@@ -110,7 +110,7 @@ test.each([
 test('a hub model is downloaded once, and a broken download leaves no file', async () => {
   const project = new Project(FILES);
   let [requests, isBroken] = [0, true];
-  const hub = await listen(project, ({ url }, response) => {
+  const hub = await listen(({ url }, response) => {
     requests++;
     const file = Buffer.from(MODEL_FILES[url.replace('/some/model/resolve/main/', '')]);
     response.writeHead(200, { 'content-length': file.length, connection: 'close' });

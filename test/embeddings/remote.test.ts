@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { connect } from '../support/mcp.ts';
 import { manyFiles, Project } from '../support/project.ts';
+import { startServer } from '../support/servers.ts';
 import { embeddingServer, FILES, nearest, runCommand, switchOn, useLocalModel, useServer } from './support.ts';
 
 const KEY = 'test key/123';
@@ -225,7 +226,7 @@ describe('limits and failures', () => {
 describe('what leaves the machine', () => {
   test('a key in the environment sends nothing, and an agent cannot name a provider', async () => {
     const project = new Project(FILES);
-    const server = await embeddingServer(project);
+    const server = await embeddingServer();
     const env = { GEMINI_API_KEY: KEY, GEMINI_BASE_URL: server.url };
     useLocalModel(project);
     const { call } = await connect(project, { args: ['--tools', 'all'], env });
@@ -259,6 +260,16 @@ describe('what leaves the machine', () => {
     expect([...server.requests, ...later.requests]).toEqual([]);
   });
 
+  test("a daemon with another environment does not send the caller's code to its own address", async () => {
+    const project = new Project(FILES);
+    const [ours, daemons] = [await embeddingServer(), await embeddingServer()];
+    const envFor = ({ url }) => ({ GEMINI_API_KEY: KEY, GEMINI_BASE_URL: url });
+    await startServer(project, ['serve', '--daemon'], { env: envFor(daemons) });
+    await runCommand(project, ['index', '--embeddings', 'gemini'], envFor(ours));
+    expect((await runCommand(project, ['status'], envFor(ours))).output).toContain('embeddings: 3 of 3');
+    expect(daemons.requests).toEqual([]);
+  });
+
   test('switching off stops a run that is under way', async () => {
     const { project, server } = await served('ollama', 'batch_size = 1');
     server.fault = () => void (server.requests.length === 2 && project.run(['index', '--no-embeddings']));
@@ -289,7 +300,7 @@ describe('what leaves the machine', () => {
 
   test('a base URL with a password is refused without being shown', async () => {
     const project = new Project(FILES);
-    const server = await embeddingServer(project);
+    const server = await embeddingServer();
     project.configure('[embeddings]\nprovider = "gemini"');
     vi.stubEnv('GEMINI_BASE_URL', server.url.replace('//', '//me:hunter2@'));
     const reply = await project.call('probe_embeddings');

@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { Call } from '../../src/operations/call.ts';
 import { similarities } from '../../src/operations/embeddings/similarities.ts';
 import { findOperation } from '../../src/operations/registry.ts';
 import type { Project } from '../support/project.ts';
+import { mockServer } from '../support/servers.ts';
 
 /** The meanings that the test models know: each row is one dimension. */
 const MEANINGS = [
@@ -59,18 +59,15 @@ export function useLocalModel(project: Project, files = {}) {
   project.configure(`[embeddings.local]\nmodel = ${JSON.stringify(folder)}`);
 }
 
-export async function listen(project: Project, handler) {
-  const server = createServer(handler).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const stop = () => server.close().closeAllConnections();
-  project.onEnd(stop);
-  return { url: `http://127.0.0.1:${server.address().port}`, stop };
+export async function listen(handler) {
+  const { server, url } = await mockServer(handler);
+  return { url, stop: () => server.close().closeAllConnections() };
 }
 
 /** Speaks all three protocols. `fault` may return `[status, body, headers]`, "hang" or "drop" for a request. */
-export async function embeddingServer(project: Project) {
+export async function embeddingServer() {
   const server = { requests: [], answered: [], fault: (_request) => undefined, url: '', stop() {} };
-  const listening = await listen(project, async (incoming, response) => {
+  const listening = await listen(async (incoming, response) => {
     const body = JSON.parse(await text(incoming));
     const { pathname: path, searchParams } = new URL(incoming.url, server.url);
     const texts = body.input ?? (body.requests ?? [body]).map(({ content }) => content.parts[0].text);
@@ -94,7 +91,7 @@ function replyTo(path: string, vectors: number[][]) {
 }
 
 export async function useServer(project: Project, provider: string, settings = '') {
-  const server = await embeddingServer(project);
+  const server = await embeddingServer();
   project.configure(
     `[embeddings]\nprovider = "${provider}"\n[embeddings.${provider}]\nbase_url = "${server.url}"\n${settings}`,
   );
