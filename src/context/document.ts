@@ -1,0 +1,78 @@
+import { LRUCache } from 'lru-cache';
+import { reasonToSkipBytes } from '../index/content-rules.ts';
+import { sourceOf } from '../index/content-reader.ts';
+import type { Snapshot } from '../index/snapshot.ts';
+import type { WorkerPool } from '../index/worker-pool.ts';
+import { languageIdOf } from '../languages/detect.ts';
+import type { Outline, Span } from '../languages/facts.ts';
+import { NO_REFERENCES, type References } from '../languages/references.ts';
+import { extractSections } from '../languages/sections.ts';
+import { PLAIN_TEXT } from '../languages/table.ts';
+import { PithError } from '../support/error.ts';
+import { sha256 } from '../support/text.ts';
+import type { SourceText } from '../workspace/source-text.ts';
+
+export interface Facts {
+  outline: Outline;
+  references: References;
+}
+
+interface Parse extends Facts {
+  comments: Span[];
+}
+
+const MAX_PARSED_BYTES = 8 * 1024 * 1024;
+
+const parses = new LRUCache<string, Parse>({ maxSize: 32 * 1024 * 1024 });
+
+/** A text to read, from wherever it came. It needs no index, and borrows facts from one that has the same content. */
+export class Document {
+  readonly hash: string;
+  readonly language: string;
+  readonly source: SourceText;
+
+  constructor(
+    readonly path: string,
+    private readonly bytes: Uint8Array,
+    private readonly pool: WorkerPool,
+    private readonly readySnapshot: () => Snapshot | undefined = () => undefined,
+  ) {
+    if (reasonToSkipBytes('', bytes)) {
+      throw new PithError('binary_file', `${path} is not text: it has ${bytes.length} bytes of binary data.`);
+    }
+    this.hash = sha256(bytes);
+    this.language = languageIdOf(path, bytes);
+    this.source = sourceOf(this.hash, () => bytes);
+  }
+
+  async facts(): Promise<Facts> {
+    const snapshot = this.readySnapshot();
+    const file = snapshot?.fileAt(this.path);
+    if (!snapshot || file?.hash !== this.hash) return this.parse();
+    return {
+      outline: snapshot.outline(file),
+      get references() {
+        return snapshot.references(file);
+      },
+    };
+  }
+
+  /** The index keeps no comments, so whoever needs them parses. */
+  async parse(): Promise<Parse> {
+    const { hash, language, bytes, source } = this;
+    let parse = parses.get(hash + language);
+    if (parse) return parse;
+    const canParse = language !== PLAIN_TEXT && bytes.length <= MAX_PARSED_BYTES;
+    const segments = canParse ? await this.pool.parse([{ key: '', language, bytes, keepComments: true }]) : [];
+    const [content] = segments.flatMap(({ contents }) => contents);
+    parse = content?.comments
+      ? {
+          outline: JSON.parse(content.outline) as Outline,
+          references: JSON.parse(content.references) as References,
+          comments: content.comments,
+        }
+      : { outline: { symbols: [], sections: extractSections(source, []) }, references: NO_REFERENCES, comments: [] };
+    parses.set(hash + language, parse, { size: bytes.length + 256 });
+    return parse;
+  }
+}

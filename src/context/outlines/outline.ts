@@ -1,0 +1,80 @@
+import { clip } from '../../support/text.ts';
+import type { SourceText } from '../../workspace/source-text.ts';
+import { gapRow, outlineRow, type Row } from '../rows.ts';
+import { jsonNodes, notebookRows } from './json.ts';
+import { LOCK_FILE, lockRows } from './lock-files.ts';
+import { logRows } from './logs.ts';
+import { type Node, nestedNodes, treeRows } from './tree.ts';
+
+const SAMPLED_RECORDS = 5;
+const MAX_RECORD_LENGTH = 400;
+
+/** The first that matches a path and finds anything gives the outline. */
+const FORMATS: [path: RegExp, rowsOf: (source: SourceText) => Row[]][] = [
+  [LOCK_FILE, lockRows],
+  [/\.ipynb$/i, notebookRows],
+  [/\.(json[c5]?|geojson|har|avsc|webmanifest|lock)$/i, (source) => treeRows(jsonNodes(source))],
+  [/\.(ya?ml|lock)$/i, (source) => treeRows(yamlNodes(source))],
+  [/\.(toml|ini|cfg)$/i, (source) => treeRows(tableNodes(source))],
+  [/\.(mdx?|markdown|rst|txt)$/i, (source) => treeRows(headingNodes(source))],
+  [/\.(csv|tsv|jsonl|ndjson)$/i, recordRows],
+  [/\.(log(\.\d+)?|out)$/i, logRows],
+];
+
+/** The outline of data or prose. Empty where the format is unknown or shows no structure. */
+export function dataOutline(path: string, source: SourceText): Row[] {
+  for (const [pattern, rowsOf] of FORMATS) {
+    const rows = pattern.test(path) ? rowsOf(source) : [];
+    if (rows.length) return rows;
+  }
+  return [];
+}
+
+function yamlNodes(source: SourceText): Node[] {
+  let scalarIndent = Infinity;
+  return nestedNodes(source, (text) => {
+    const indent = text.search(/\S/);
+    if (indent > scalarIndent) return undefined;
+    scalarIndent = Infinity;
+    const [, dash = '', key] = /^\s*(-(?: +|$))?((?:"[^"]*"|'[^']*'|[^\s#][^:#]*(?::\S[^:#]*)*):(?= |$))?/.exec(text) ?? [];
+    if (!dash && !key) return undefined;
+    if (/[:-] [|>][-+\d]*\s*$/.test(text)) scalarIndent = indent + (key ? dash.length : 0);
+    // A list may stand at the indent of the key that holds it.
+    return { level: indent + (dash ? 0.5 : 0), text: text.trim() };
+  });
+}
+
+function tableNodes(source: SourceText): Node[] {
+  let level = 0;
+  return nestedNodes(source, (text) => {
+    if (!/^\[.*\]\s*(#.*)?$/.test(text)) return /^[\w"'.-]+\s*=/.test(text) ? { level, text } : undefined;
+    level = 1;
+    return { level: 0, text };
+  });
+}
+
+function headingNodes(source: SourceText): Node[] {
+  const underlines: string[] = [];
+  let fence: string | undefined;
+  return nestedNodes(source, (text, line) => {
+    const marks = /^\s*(`{3,}(?=[^`]*$)|~{3,}(?=\s*\w))/.exec(text)?.[1];
+    if (fence) {
+      if (text.trim().startsWith(fence)) fence = undefined;
+      return undefined;
+    }
+    fence = marks;
+    const hashes = /^#{1,6} /.exec(text)?.[0];
+    if (hashes) return { level: hashes.length - 1, text };
+    const underline = /^([=~^*#+-])\1{2,}\s*$/.exec(source.line(line + 1))?.[1];
+    if (!underline || !/^[^\s=~^*#+-]/.test(text) || /[\p{L}\d]/u.test(source.line(line - 1))) return undefined;
+    if (!underlines.includes(underline)) underlines.push(underline);
+    return { level: underlines.indexOf(underline) + 1, text };
+  });
+}
+
+function recordRows(source: SourceText): Row[] {
+  if (source.lineCount <= SAMPLED_RECORDS + 2) return [];
+  const row = (line: number): Row => outlineRow(line, line, clip(source.line(line), MAX_RECORD_LENGTH));
+  const first = Array.from({ length: SAMPLED_RECORDS }, (_, index) => row(index + 1));
+  return [...first, gapRow(SAMPLED_RECORDS + 1), row(source.lineCount)];
+}

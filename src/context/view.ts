@@ -1,0 +1,45 @@
+import type { Document } from './document.ts';
+import type { Mode } from './modes.ts';
+import { noteRow, type Row } from './rows.ts';
+import { aggressiveRows } from './views/aggressive.ts';
+import { entropyRows } from './views/entropy.ts';
+import { mapRows, referenceRows, signatureRows } from './views/symbols.ts';
+
+export type ViewMode = Exclude<Mode, 'auto' | 'full' | 'lines' | 'diff'>;
+
+export interface ViewOptions {
+  query?: string;
+  includePrivate?: boolean;
+  /** The tokens that a view should aim to stay within. */
+  budget: number;
+}
+
+/** Cautious for numbered code, so that what a view selects leaves room for its outline. */
+const CHARACTERS_PER_TOKEN = 2.5;
+
+/** The rows of a shortened view, or nothing where the file has no structure to shorten it by. */
+export async function viewRows(
+  document: Document,
+  mode: ViewMode,
+  options: ViewOptions,
+): Promise<Iterable<Row> | undefined> {
+  const { source, path } = document;
+  const maxLength = options.budget * CHARACTERS_PER_TOKEN;
+  if (mode === 'aggressive') return aggressiveRows(document);
+  if (mode === 'entropy') return entropyRows(source, maxLength);
+  if (mode === 'task') {
+    const { taskRows } = await import('./views/task.ts');
+    const rows = await taskRows(document, options.query ?? '', maxLength);
+    if (rows) return rows;
+    const note = noteRow('No word of the query occurs in this file.', 1);
+    return [note, ...((await viewRows(document, 'map', options)) ?? [])];
+  }
+  const facts = await document.facts();
+  if (facts.outline.symbols.length === 0) {
+    const { dataOutline } = await import('./outlines/outline.ts');
+    const rows = dataOutline(path, source);
+    return rows.length ? rows : undefined;
+  }
+  if (mode === 'map') return mapRows(facts, source);
+  return mode === 'reference' ? referenceRows(facts, source) : signatureRows(facts, options.includePrivate);
+}

@@ -1,0 +1,128 @@
+import type { ModeRequest } from '../../context/modes.ts';
+import { Page, type Position } from '../../context/page.ts';
+import type { LineRange } from '../../context/rows.ts';
+import { hostTokens } from '../../context/sizes.ts';
+import { openVersions, versionOf } from '../../context/versions.ts';
+import type { Baseline } from '../../ledger/entry.ts';
+import { PithError } from '../../support/error.ts';
+import { type CountTokens, tokenCounter } from '../../tokens/count.ts';
+import type { Call } from '../call.ts';
+import type { Draft, View } from '../operation.ts';
+import type { Located } from './locate.ts';
+import { type Plan, Planner, WHOLE_FILE } from './plan.ts';
+
+export interface ReadRequest extends ModeRequest {
+  query?: string;
+  /** The version from an earlier reply: proof that the caller's context holds it. */
+  known?: string;
+  includePrivate?: boolean;
+}
+
+/** More than ordinary text has, so that it is the budget that ends a page. */
+const MAX_CHARACTERS_PER_TOKEN = 6;
+
+/** Reads a text from anywhere in any mode. */
+export async function readDocument(call: Call, located: Located, request: ReadRequest): Promise<Draft | View> {
+  const { document } = located;
+  const { known, skip, query, includePrivate } = request;
+  const reading = new Reading(call, located, skip);
+  const wantsAnything = request.mode === 'auto' && skip === 0;
+  if (wantsAnything && known === versionOf(document, WHOLE_FILE)) return reading.unchanged(known, WHOLE_FILE);
+
+  const planner = new Planner(located, { query, includePrivate, budget: call.budget }, await tokenCounter());
+  const plan = await planner.plan(request);
+  if (known === undefined) return reading.draft(plan);
+  const views = [reading.viewOf(plan, false), reading.viewOf(plan, true)];
+  const same = views.find((view) => versionOf(document, view) === known);
+  if (same) return reading.unchanged(known, same);
+
+  // A range or a page is a window on the file: after an edit, other lines stand in it.
+  const canDiff = skip === 0 && request.mode !== 'lines' && request.mode !== 'diff';
+  const held = canDiff ? call.engine.service(openVersions).find(known) : undefined;
+  const holdsEnough = held?.path === document.path && (views.includes(held.view) || (wantsAnything && held.view === WHOLE_FILE));
+  return reading.draft((holdsEnough && (await planner.changesSince(held, plan))) || plan);
+}
+
+class Reading {
+  constructor(
+    private readonly call: Call,
+    private readonly located: Located,
+    private readonly skip: number,
+  ) {}
+
+  /** A page that its budget cut stands only for itself. */
+  viewOf({ view }: Plan, isCut: boolean): string {
+    const { budget, session } = this.call;
+    return [view, this.skip > 0 && `from ${this.skip}`, isCut && `cut at ${budget} ${session.format}`]
+      .filter(Boolean)
+      .join(' ');
+  }
+
+  unchanged(version: string, view: string): View {
+    const { document } = this.located;
+    const text = 'unchanged';
+    return {
+      text,
+      data: { path: document.path, mode: 'unchanged', text, version },
+      files: [document],
+      quotesNothing: true,
+      baseline: (countTokens) => this.baseline(view === WHOLE_FILE ? 'whole' : 'view', [1, Infinity], countTokens),
+    };
+  }
+
+  draft(plan: Plan): Draft {
+    const { call, skip } = this;
+    const { document } = this.located;
+    const page = new Page(plan.rows, skip, call.budget * MAX_CHARACTERS_PER_TOKEN);
+    if (page.size === 0 && skip > 0) {
+      throw new PithError('invalid_argument', `mode: this view of ${document.path} ends before @${skip}.`);
+    }
+    // A reply that shows nothing would lead nowhere, so the first piece is not optional.
+    const least = Math.min(1, page.size);
+    return {
+      parts: page.size - least,
+      render: (shown) => {
+        const { text: body, next } = page.cut(least + shown);
+        const view = this.viewOf(plan, next !== undefined);
+        const version = versionOf(document, view);
+        const nextMode = next && continuation(plan, next);
+        const lines = [`${document.path}, ${plan.title}, ${version}`, body, next && `[cut; next: mode=${nextMode}]`];
+        const text = lines.filter(Boolean).join('\n');
+        return {
+          text,
+          data: {
+            path: document.path,
+            mode: plan.mode,
+            text,
+            version,
+            total_lines: document.source.lineCount,
+            next_mode: nextMode ?? null,
+          },
+          files: [document],
+          isCut: next !== undefined,
+          onSent: () => call.engine.service(openVersions).keep(document, version, view),
+          baseline: (countTokens) => {
+            const [first, last] = plan.range ?? [1, Infinity];
+            const range: LineRange = [first, next ? next.line - 1 : last];
+            if (view === WHOLE_FILE) return this.baseline('whole', range, countTokens);
+            // Lines and uncommitted changes are what the agent's own tools would have shown as well.
+            if (plan.range || plan.view.startsWith('diff')) return this.baseline('part', body, countTokens);
+            return this.baseline('view', range, countTokens);
+          },
+        };
+      },
+    };
+  }
+
+  private baseline(sent: 'view' | 'part' | 'whole', instead: LineRange | string, countTokens: CountTokens): Baseline {
+    const { document, isRecovery } = this.located;
+    if (isRecovery) return { tokens: 0, isRecovery };
+    const tokens = typeof instead === 'string' ? countTokens(instead) : hostTokens(document, instead, countTokens);
+    return { tokens, subject: { id: document.hash, sent } };
+  }
+}
+
+function continuation({ mode, range }: Plan, { line, column, skip }: Position): string {
+  if (!range) return `${mode}@${skip}`;
+  return `lines:${line}-${range[1]}${column ? `@${column}` : ''}`;
+}
