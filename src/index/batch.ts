@@ -1,4 +1,5 @@
 import { extractorFor } from '../languages/extract.ts';
+import type { Span } from '../languages/facts.ts';
 import { Unparsable } from '../languages/parser.ts';
 import { decodeText } from '../support/text.ts';
 import { SourceText } from '../workspace/source-text.ts';
@@ -11,6 +12,7 @@ export interface NewContent {
   key: string;
   language: string;
   bytes: Uint8Array;
+  keepComments?: boolean;
 }
 
 export interface ParsedContent {
@@ -25,6 +27,8 @@ export interface ParsedContent {
   /** JSON. */
   outline: string;
   references: string;
+  /** Only where asked for; the index does not store them. */
+  comments?: Span[];
 }
 
 export interface ParsedSegment {
@@ -50,7 +54,7 @@ export async function parseBatch(batch: NewContent[]): Promise<BatchResult> {
     result.segments.push({ segment: encodeSegment(indexer.finishSegment()), contents });
     contents = [];
   };
-  for (const { key, language, bytes } of batch) {
+  for (const { key, language, bytes, keepComments } of batch) {
     const extract = await extractorFor(language);
     const source = new SourceText(decodeText(bytes));
     try {
@@ -72,6 +76,7 @@ export async function parseBatch(batch: NewContent[]): Promise<BatchResult> {
         hasSyntaxErrors,
         outline: JSON.stringify(extraction.outline),
         references: JSON.stringify(extraction.references),
+        comments: keepComments ? extraction.comments : undefined,
       });
     } catch (error) {
       result.crashed = !(error instanceof Unparsable);

@@ -22,6 +22,16 @@ const sources = new LRUCache<string, SourceText>({
 });
 const facts = new LRUCache<string, Outline | References>({ maxSize: 48 * 1024 * 1024 });
 
+/** The masked text of the content with this hash. */
+export function sourceOf(hash: string, read: () => Uint8Array): SourceText {
+  let source = sources.get(hash);
+  if (!source) {
+    source = new SourceText(decodeText(read()));
+    sources.set(hash, source);
+  }
+  return source;
+}
+
 /** Loads the text and facts of indexed files on demand. */
 export class ContentReader {
   constructor(
@@ -38,12 +48,7 @@ export class ContentReader {
   }
 
   source(file: IndexedFile): SourceText {
-    let source = sources.get(file.hash);
-    if (!source) {
-      source = new SourceText(decodeText(this.bytes(file)));
-      sources.set(file.hash, source);
-    }
-    return source;
+    return sourceOf(file.hash, () => this.bytes(file));
   }
 
   private bytes({ path, size, hash }: IndexedFile): Buffer {

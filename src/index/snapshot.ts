@@ -58,7 +58,7 @@ export class Snapshot {
   constructor(
     records: Map<string, FileRecord>,
     segmentById: (id: number) => Segment,
-    private readonly reader: ContentReader,
+    private readonly reader: Pick<ContentReader, keyof ContentReader>,
   ) {
     this.paths = [];
     for (const [path, { content }] of records) if (content && !content.skipped) this.paths.push(path);

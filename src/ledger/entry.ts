@@ -12,6 +12,8 @@ export interface Baseline {
   tokens: number;
   /** Set unless `tokens` was counted on text that a host would have shown. */
   isEstimated?: boolean;
+  /** Set where the reply gives back what Pith had cut, which saves nothing. */
+  isRecovery?: boolean;
   /** Identifies the text that it stands for. See `Subject`. */
   subject?: Subject;
 }

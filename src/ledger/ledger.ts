@@ -111,7 +111,7 @@ export class Ledger {
     const { kind, name, repo, sent, baseline, tokenizer, failed, model, usage, time = Date.now() } = event;
     const [head = EMPTY_CHAIN] = lastEntries(descriptor, size, 1);
     if (head.seq % ENTRIES_PER_SUM === 0) this.sumMore(descriptor, size);
-    const recovery = baseline?.subject && this.isRecovery(baseline.subject, time);
+    const recovery = baseline?.isRecovery || (baseline?.subject && this.isRecovery(baseline.subject, time));
     const credit = recovery ? 0 : (baseline?.tokens ?? 0);
     const entry = {
       v: LEDGER_FORMAT,
@@ -158,9 +158,9 @@ export class Ledger {
       rmSync(file, { force: true });
       return;
     }
-    const { sentText, baselineText = '', rereads, ...rest } = deferred;
+    const { sentText, baselineText, rereads, ...rest } = deferred;
     const subject = rereads === undefined ? undefined : ({ id: rereads, sent: 'part' } as const);
-    const baseline = { tokens: countTokens(baselineText), subject };
+    const baseline = { tokens: countTokens(baselineText ?? ''), isRecovery: baselineText === undefined, subject };
     const event = { ...rest, tokenizer, sent: countTokens(sentText), baseline };
     this.locked((descriptor, size) => {
       if (!existsSync(file)) return;

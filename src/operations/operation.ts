@@ -21,6 +21,10 @@ export interface View {
   files?: { path: string; hash: string }[];
   /** Set where a view names files and quotes nothing from them, so needs no untrusted mark. */
   quotesNothing?: boolean;
+  /** Set where more follows even though all parts are shown. */
+  isCut?: boolean;
+  /** Called for the one view that is sent. */
+  onSent?(): void;
   /** What the agent would have read instead. Called once, for the view that is sent. Without it a reply is pure cost. */
   baseline?(countTokens: CountTokens): Baseline;
 }

@@ -2,6 +2,7 @@ import { PithError } from '../support/error.ts';
 import { hasMask } from '../support/secrets.ts';
 import type { CountTokens } from '../tokens/count.ts';
 import { largestWithin } from '../tokens/fit.ts';
+import type { Repository } from '../workspace/repositories.ts';
 import type { Call } from './call.ts';
 import type { Draft, View } from './operation.ts';
 
@@ -41,7 +42,7 @@ const INJECTION = new RegExp(
 
 /** Frames a draft and cuts it to the call's budget. */
 export function fitReply(call: Call, draft: Draft, countTokens: CountTokens, annotations: Annotation[] = []): Reply {
-  const replies = new Map<number, Reply>();
+  const replies = new Map<number, [Reply, View]>();
   const costOf = (shown: number): number => {
     const reply = frame(
       call,
@@ -59,7 +60,7 @@ export function fitReply(call: Call, draft: Draft, countTokens: CountTokens, ann
     return reply;
   }
   if (annotations.length) return fitReply(call, draft, countTokens);
-  const needed = replies.get(0)?.tokens;
+  const needed = replies.get(0)?.[0].tokens;
   throw new PithError(
     'budget_too_small',
     `The shortest reply takes ${needed} tokens; raise max_tokens above ${call.budget}.`,
@@ -107,18 +108,18 @@ function frame(call: Call, view: View, truncated: boolean, countTokens: CountTok
   if (isUntrusted && hasMask(view.text)) {
     warnings.set('secrets_masked', 'The file holds real values where masks stand. Never write a mask back.');
   }
-  const only = call.opened.length === 1 ? call.opened[0] : undefined;
-  const heading = [isUntrusted && UNTRUSTED_MARK, only?.repository.hasSiblings && `[worktree ${only.repository.id}]`];
+  const only = onlyRepository(call, view);
+  const heading = [isUntrusted && UNTRUSTED_MARK, only?.hasSiblings && !view.quotesNothing && `[worktree ${only.id}]`];
   const notices = [...warnings].map(([code, message]) => `[${code}] ${message}`);
   const text = [heading.filter(Boolean).join(' '), ...notices, view.text].filter(Boolean).join('\n');
 
   // The count is part of what it counts, so it is measured with the budget in its place, which is never shorter.
   const budget = { max_tokens: call.budget, used_tokens: call.budget, truncated };
   const structured = {
-    repo_id: only?.repository.id,
+    repo_id: only?.id,
     ...view.data,
     untrusted: isUntrusted || undefined,
-    index_run_id: only?.index.run?.id ?? null,
+    index_run_id: (only && call.engine.indexOf(only).run?.id) ?? null,
     freshness: call.opened.every(({ isComplete }) => isComplete) ? 'fresh' : 'indexing',
     budget,
     warnings: [...warnings.keys()],
@@ -127,6 +128,12 @@ function frame(call: Call, view: View, truncated: boolean, countTokens: CountTok
   };
   budget.used_tokens = countTokens(call.session.format === 'structured' ? JSON.stringify(structured) : text);
   return { text, structured, tokens: budget.used_tokens, isError: false, baseline: view.baseline };
+}
+
+/** A read draws on a repository's files without opening its index. */
+function onlyRepository({ opened, touched }: Call, { files }: View): Repository | undefined {
+  const used = opened.length > 0 || !files ? opened.map(({ repository }) => repository) : [...touched];
+  return used.length === 1 ? used[0] : undefined;
 }
 
 export function errorReply({ code, message }: PithError, countTokens: CountTokens): Reply {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Document } from '../../context/document.ts';
+import { isHandle, RecoveryStore } from '../../shell/recovery.ts';
 import { readJailed, relativeInside } from '../../workspace/jail.ts';
 import { canonicalFolder } from '../../workspace/roots.ts';
 import type { Call } from '../call.ts';
@@ -18,6 +19,10 @@ const MAX_READ_BYTES = 128 * 1024 * 1024;
 /** Finds the text that a path names, as it is now. It never waits for the index. */
 export async function locate(call: Call, requested: string, repoId: string | undefined): Promise<Located> {
   const { engine, session } = call;
+  if (isHandle(requested)) {
+    const output = new RecoveryStore(engine.paths.state, call.config.shell).read(requested);
+    return { document: new Document(requested, Buffer.from(output), engine.pool), isRecovery: true };
+  }
   const repository = call.repositories.find(repoId);
   const { root } = repository;
   call.touched.add(repository);
