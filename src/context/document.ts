@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
-import { reasonToSkipBytes } from '../index/content-rules.ts';
 import { sourceOf } from '../index/content-reader.ts';
+import { reasonToSkipBytes } from '../index/content-rules.ts';
 import type { Snapshot } from '../index/snapshot.ts';
 import type { WorkerPool } from '../index/worker-pool.ts';
-import { languageIdOf } from '../languages/detect.ts';
+import { type LanguageMapping, languageIdOf } from '../languages/detect.ts';
 import type { Outline, Span } from '../languages/facts.ts';
 import { NO_REFERENCES, type References } from '../languages/references.ts';
 import { extractSections } from '../languages/sections.ts';
@@ -21,6 +21,14 @@ interface Parse extends Facts {
   comments: Span[];
 }
 
+/** Where a document's facts come from. */
+export interface Means {
+  pool: WorkerPool;
+  languages?: LanguageMapping;
+  /** The repository's index, if it can be had without waiting. */
+  readySnapshot?(): Snapshot | undefined;
+}
+
 const MAX_PARSED_BYTES = 8 * 1024 * 1024;
 
 const parses = new LRUCache<string, Parse>({ maxSize: 32 * 1024 * 1024 });
@@ -34,21 +42,20 @@ export class Document {
   constructor(
     readonly path: string,
     private readonly bytes: Uint8Array,
-    private readonly pool: WorkerPool,
-    private readonly readySnapshot: () => Snapshot | undefined = () => undefined,
+    private readonly means: Means,
   ) {
     if (reasonToSkipBytes('', bytes)) {
       throw new PithError('binary_file', `${path} is not text: it has ${bytes.length} bytes of binary data.`);
     }
     this.hash = sha256(bytes);
-    this.language = languageIdOf(path, bytes);
+    this.language = languageIdOf(path, bytes, means.languages);
     this.source = sourceOf(this.hash, () => bytes);
   }
 
   async facts(): Promise<Facts> {
-    const snapshot = this.readySnapshot();
+    const snapshot = this.means.readySnapshot?.();
     const file = snapshot?.fileAt(this.path);
-    if (!snapshot || file?.hash !== this.hash) return this.parse();
+    if (!snapshot || file?.hash !== this.hash || file.language !== this.language) return this.parse();
     return {
       outline: snapshot.outline(file),
       get references() {
@@ -63,7 +70,7 @@ export class Document {
     let parse = parses.get(hash + language);
     if (parse) return parse;
     const canParse = language !== PLAIN_TEXT && bytes.length <= MAX_PARSED_BYTES;
-    const segments = canParse ? await this.pool.parse([{ key: '', language, bytes, keepComments: true }]) : [];
+    const segments = canParse ? await this.means.pool.parse([{ key: '', language, bytes, keepComments: true }]) : [];
     const [content] = segments.flatMap(({ contents }) => contents);
     parse = content?.comments
       ? {

@@ -36,8 +36,5 @@ export function hostTokens(document: Document, [first, last]: LineRange, countTo
     if (length > MAX_COUNTED_LENGTH) break;
   }
   const key = isWhole && rows.length === document.source.lineCount ? '' : `:${first}+${rows.length}`;
-  return Math.min(
-    HOST_READ.tokens,
-    remembered(countTokens, document.hash + key, joinRows.bind(undefined, rows)),
-  );
+  return Math.min(HOST_READ.tokens, remembered(countTokens, document.hash + key, joinRows.bind(undefined, rows)));
 }

@@ -55,7 +55,8 @@ export class VersionStore {
       database.write(() => {
         let id = database.get<{ id: number }>('SELECT id FROM texts WHERE hash = ?', hash)?.id;
         if (id === undefined) {
-          id = (database.get<{ id: number | null }>('SELECT max(id) AS id FROM texts')?.id ?? 0) + source.text.length + 1;
+          id =
+            (database.get<{ id: number | null }>('SELECT max(id) AS id FROM texts')?.id ?? 0) + source.text.length + 1;
           database.run('INSERT INTO texts VALUES (?, ?, ?)', id, hash, Buffer.from(source.text));
           database.run('DELETE FROM texts WHERE id < ?', id - KEPT_CHARACTERS);
           database.run('DELETE FROM versions WHERE text < ?', id - KEPT_CHARACTERS);

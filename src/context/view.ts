@@ -40,6 +40,9 @@ export async function viewRows(
     const rows = dataOutline(path, source);
     return rows.length ? rows : undefined;
   }
-  if (mode === 'map') return mapRows(facts, source);
-  return mode === 'reference' ? referenceRows(facts, source) : signatureRows(facts, options.includePrivate);
+  const isGuessed = facts.outline.symbols[0].isGuessed;
+  const caveat = isGuessed ? [noteRow('No grammar: symbols are found by pattern, and spans are rough.', 1)] : [];
+  if (mode === 'map') return [...caveat, ...mapRows(facts, source)];
+  if (mode === 'reference') return [...caveat, ...referenceRows(facts, source)];
+  return [...caveat, ...signatureRows(facts, options.includePrivate)];
 }

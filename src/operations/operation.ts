@@ -23,8 +23,6 @@ export interface View {
   quotesNothing?: boolean;
   /** Set where more follows even though all parts are shown. */
   isCut?: boolean;
-  /** Called for the one view that is sent. */
-  onSent?(): void;
   /** What the agent would have read instead. Called once, for the view that is sent. Without it a reply is pure cost. */
   baseline?(countTokens: CountTokens): Baseline;
 }

@@ -15,7 +15,7 @@ import { memoryLink } from './memory/link.ts';
 import { memoryLock, memoryUnlock } from './memory/locks.ts';
 import { memorySearch } from './memory/search.ts';
 import { GUARDED_TOOLSETS, OPEN_TOOLSETS, type Operation, type Toolset } from './operation.ts';
-import { getFileSkeleton } from './read/file-skeleton.ts';
+import { getFileSkeleton, readSource } from './read/read-source.ts';
 import { classifyTask } from './routing/classify-task.ts';
 import { discoverContextOperation } from './routing/discover-context.ts';
 import { planContextOperation } from './routing/plan-context.ts';
@@ -28,6 +28,7 @@ import { sampleSummarize } from './summary/sample-summarize.ts';
 
 export const OPERATIONS: readonly Operation[] = [
   searchSource,
+  readSource,
   findSymbolsOperation,
   getFileSkeleton,
   listRepositories,

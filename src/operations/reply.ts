@@ -42,7 +42,7 @@ const INJECTION = new RegExp(
 
 /** Frames a draft and cuts it to the call's budget. */
 export function fitReply(call: Call, draft: Draft, countTokens: CountTokens, annotations: Annotation[] = []): Reply {
-  const replies = new Map<number, [Reply, View]>();
+  const replies = new Map<number, Reply>();
   const costOf = (shown: number): number => {
     const reply = frame(
       call,
@@ -60,7 +60,7 @@ export function fitReply(call: Call, draft: Draft, countTokens: CountTokens, ann
     return reply;
   }
   if (annotations.length) return fitReply(call, draft, countTokens);
-  const needed = replies.get(0)?.[0].tokens;
+  const needed = replies.get(0)?.tokens;
   throw new PithError(
     'budget_too_small',
     `The shortest reply takes ${needed} tokens; raise max_tokens above ${call.budget}.`,
@@ -69,6 +69,7 @@ export function fitReply(call: Call, draft: Draft, countTokens: CountTokens, ann
 
 /** Annotations take a bounded share of the budget, and those that do not fit are counted. */
 function annotated(view: View, annotations: Annotation[], budget: number, countTokens: CountTokens): View {
+  if (view.quotesNothing) return view;
   const relevant = annotations
     .flatMap((annotation) => {
       const rank = annotation.rankIn(view);
@@ -114,7 +115,7 @@ function frame(call: Call, view: View, truncated: boolean, countTokens: CountTok
   const text = [heading.filter(Boolean).join(' '), ...notices, view.text].filter(Boolean).join('\n');
 
   // The count is part of what it counts, so it is measured with the budget in its place, which is never shorter.
-  const budget = { max_tokens: call.budget, used_tokens: call.budget, truncated };
+  const budget = { max_tokens: call.budget, used_tokens: call.budget, truncated: truncated || !!view.isCut };
   const structured = {
     repo_id: only?.id,
     ...view.data,

@@ -52,7 +52,8 @@ function lockedInText({ text }: SourceText): Locked[] {
 /** npm and Pipenv key packages by name; Composer lists them. */
 function lockedInJson(source: SourceText): Locked[] {
   return membersOf(parseJson(source)).flatMap(([, group]) => {
-    const entries = group.type === 'array' ? (group.children ?? []).map((item) => ['', item] as const) : membersOf(group);
+    const entries =
+      group.type === 'array' ? (group.children ?? []).map((item) => ['', item] as const) : membersOf(group);
     return entries.flatMap(([key, entry]) => {
       const version: unknown = memberOf(entry, 'version')?.value;
       const name = key.replace(/^.*node_modules\//, '') || String(memberOf(entry, 'name')?.value);

@@ -28,7 +28,8 @@ export function logRows(source: SourceText): Row[] {
     if (pattern) [pattern.count, pattern.lastLine] = [pattern.count + 1, line];
     else if (key) {
       const severity = severityOf(text);
-      if (patterns.size < MAX_PATTERNS * (1 + severity)) patterns.set(key, { line, lastLine: line, count: 1, severity });
+      if (patterns.size < MAX_PATTERNS * (1 + severity))
+        patterns.set(key, { line, lastLine: line, count: 1, severity });
     }
   }
   const ranked = [...patterns.values()].sort((a, b) => b.severity - a.severity || b.count - a.count || b.line - a.line);

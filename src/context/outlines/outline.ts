@@ -16,9 +16,9 @@ const FORMATS: [path: RegExp, rowsOf: (source: SourceText) => Row[]][] = [
   [/\.(json[c5]?|geojson|har|avsc|webmanifest|lock)$/i, (source) => treeRows(jsonNodes(source))],
   [/\.(ya?ml|lock)$/i, (source) => treeRows(yamlNodes(source))],
   [/\.(toml|ini|cfg)$/i, (source) => treeRows(tableNodes(source))],
-  [/\.(mdx?|markdown|rst|txt)$/i, (source) => treeRows(headingNodes(source))],
+  [/\.(rst|txt)$/i, (source) => treeRows(headingNodes(source))],
   [/\.(csv|tsv|jsonl|ndjson)$/i, recordRows],
-  [/\.(log(\.\d+)?|out)$/i, logRows],
+  [/\.(log(\.\d+)?|out|stdout|stderr)$|^sh:\d+$/i, logRows],
 ];
 
 /** The outline of data or prose. Empty where the format is unknown or shows no structure. */
@@ -36,7 +36,8 @@ function yamlNodes(source: SourceText): Node[] {
     const indent = text.search(/\S/);
     if (indent > scalarIndent) return undefined;
     scalarIndent = Infinity;
-    const [, dash = '', key] = /^\s*(-(?: +|$))?((?:"[^"]*"|'[^']*'|[^\s#][^:#]*(?::\S[^:#]*)*):(?= |$))?/.exec(text) ?? [];
+    const [, dash = '', key] =
+      /^\s*(-(?: +|$))?((?:"[^"]*"|'[^']*'|[^\s#][^:#]*(?::\S[^:#]*)*):(?= |$))?/.exec(text) ?? [];
     if (!dash && !key) return undefined;
     if (/[:-] [|>][-+\d]*\s*$/.test(text)) scalarIndent = indent + (key ? dash.length : 0);
     // A list may stand at the indent of the key that holds it.
@@ -53,18 +54,10 @@ function tableNodes(source: SourceText): Node[] {
   });
 }
 
+/** Underlined headings. Markdown's are symbols. */
 function headingNodes(source: SourceText): Node[] {
   const underlines: string[] = [];
-  let fence: string | undefined;
   return nestedNodes(source, (text, line) => {
-    const marks = /^\s*(`{3,}(?=[^`]*$)|~{3,}(?=\s*\w))/.exec(text)?.[1];
-    if (fence) {
-      if (text.trim().startsWith(fence)) fence = undefined;
-      return undefined;
-    }
-    fence = marks;
-    const hashes = /^#{1,6} /.exec(text)?.[0];
-    if (hashes) return { level: hashes.length - 1, text };
     const underline = /^([=~^*#+-])\1{2,}\s*$/.exec(source.line(line + 1))?.[1];
     if (!underline || !/^[^\s=~^*#+-]/.test(text) || /[\p{L}\d]/u.test(source.line(line - 1))) return undefined;
     if (!underlines.includes(underline)) underlines.push(underline);

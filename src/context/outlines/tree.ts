@@ -35,7 +35,8 @@ export function nestedNodes(
   const open: { level: number; node: Node }[] = [];
   let lastFilled = 0;
   const close = (level: number): void => {
-    while (open.length && open[open.length - 1].level >= level) (open.pop() as (typeof open)[0]).node.endLine = lastFilled;
+    while (open.length && open[open.length - 1].level >= level)
+      (open.pop() as (typeof open)[0]).node.endLine = lastFilled;
   };
   for (let line = 1; line <= source.lineCount; line++) {
     const text = source.line(line);

@@ -47,5 +47,8 @@ export async function committedBytes(root: string, path: string): Promise<Buffer
   const listed = await runGit(folder, ['--literal-pathspecs', 'ls-tree', 'HEAD', '--', name]);
   const isNew = listed ? listed.length === 0 : !(await headCommit(folder)) && (await runGit(folder, ['rev-parse']));
   if (isNew) return undefined;
-  throw new PithError('git_failed', `git could not show the last commit's ${path}. Is git installed and this checkout yours?`);
+  throw new PithError(
+    'git_failed',
+    `git could not show the last commit's ${path}. Is git installed and this checkout yours?`,
+  );
 }

@@ -1,4 +1,4 @@
-import { CALLABLE_KINDS, type Outline, type SymbolFact } from '../../languages/facts.ts';
+import { type Outline, type SymbolFact, TYPE_KINDS } from '../../languages/facts.ts';
 import { groupBy } from '../../support/collections.ts';
 import type { SourceText } from '../../workspace/source-text.ts';
 import type { Facts } from '../document.ts';
@@ -85,7 +85,7 @@ export function structureRows(outline: Outline, within: (symbol: SymbolFact) => 
       else {
         flush();
         const title = holder ? name : qualifiedName;
-        const isPlain = CALLABLE_KINDS.has(kind) || DATA_KINDS.has(kind);
+        const isPlain = !TYPE_KINDS.has(kind) && kind !== 'module';
         rows.push(outlineRow(line, endLine, isPlain ? title : `${kind} ${title}`, depth));
         visit(symbol, depth + 1);
       }
@@ -113,10 +113,22 @@ function exportedNames({ symbols }: Outline, { text }: SourceText): string[] {
   const lists = text.matchAll(
     /^(?:export (?:type )?|module\.exports = )\{([\w$\s,]*)\}|^__all__ \+?= [[(]([\w\s,'"]*)[\])]|^(?:export default|module\.exports =) ([\w$]+);?$|^(?:module\.)?exports\.([\w$]+) =/gm,
   );
-  const listed = [...lists].flatMap((match) => match.slice(1).join('').match(/[\w$]+(?=['"]?\s*(,|$))/g) ?? []);
-  const outermost = symbols.filter(({ parent, isLocal }) => !isLocal && (parent < 0 || symbols[parent].kind === 'module'));
-  const marked = outermost.filter(({ signature, kind }) => kind !== 'method' && /^(export|pub|public) /.test(signature));
-  const implied = outermost.filter(({ isPrivate, kind }) => !isPrivate && !/method|module|element|selector/.test(kind));
+  const listed = [...lists].flatMap(
+    (match) =>
+      match
+        .slice(1)
+        .join('')
+        .match(/[\w$]+(?=['"]?\s*(,|$))/g) ?? [],
+  );
+  const outermost = symbols.filter(
+    ({ parent, isLocal }) => !isLocal && (parent < 0 || symbols[parent].kind === 'module'),
+  );
+  const marked = outermost.filter(
+    ({ signature, kind }) => kind !== 'method' && /^(export|pub|public) /.test(signature),
+  );
+  const implied = outermost.filter(
+    ({ isPrivate, kind }) => !isPrivate && !/method|module|element|selector|heading|extension/.test(kind),
+  );
   const names = [...(listed.length || marked.length ? marked : implied).map(({ name }) => name), ...listed];
   return [...new Set(names)];
 }
@@ -129,7 +141,10 @@ export function referenceRows({ outline }: Facts, source: SourceText): Iterable<
     if (isPrivate || isLocal) continue;
     const headerEnd = bodyStart === undefined ? undefined : source.text.slice(span[0], bodyStart).trimEnd().length;
     const last = headerEnd === undefined ? endLine : source.lineAt(span[0] + headerEnd - 1);
-    keep([source.lineAt(span[0]), DATA_KINDS.has(kind) ? line : Math.max(line, Math.min(last, line + MAX_DECLARATION_LINES))]);
+    keep([
+      source.lineAt(span[0]),
+      DATA_KINDS.has(kind) ? line : Math.max(line, Math.min(last, line + MAX_DECLARATION_LINES)),
+    ]);
     if (doc) keep(linesOf(source, doc));
   }
   return kept.includes(1) ? keptRows(source, (line) => kept[line] === 1) : structureRows(outline);

@@ -28,7 +28,11 @@ const MAX_RANKED_LENGTH = 8 * 1024 * 1024;
 let indexer: UnitIndexer | undefined;
 
 /** The units that best match a query, whole, and the rest as an outline. Nothing if no word of it occurs. */
-export async function taskRows(document: Document, text: string, maxLength: number): Promise<Iterable<Row> | undefined> {
+export async function taskRows(
+  document: Document,
+  text: string,
+  maxLength: number,
+): Promise<Iterable<Row> | undefined> {
   const { source } = document;
   const { outline } = await document.facts();
   const query = parseQuery(text);
@@ -51,7 +55,8 @@ export async function taskRows(document: Document, text: string, maxLength: numb
     // A function is of no use in part. A large type is shown without its methods, which are units of their own.
     const isWhole = symbol && (CALLABLE_KINDS.has(symbol.kind) || symbol.span[1] - symbol.span[0] <= share - used);
     let ranges = (isWhole ? [symbol.span] : own).map((span) => linesOf(source, span));
-    if (!isWhole) ranges = own.filter((span) => /\S/.test(source.text.slice(...span))).map((span) => trimmed(document, span));
+    if (!isWhole)
+      ranges = own.filter((span) => /\S/.test(source.text.slice(...span))).map((span) => trimmed(document, span));
     if (ranges.every(([first, last]) => !kept.subarray(first, last + 1).includes(0))) continue;
     const room = (used === 0 || score >= hits[0].score * RIVAL_SCORE ? maxLength : share) - used;
     if (lengthOf(ranges) > room) {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Document } from '../../context/document.ts';
+import { PLAIN_TEXT } from '../../languages/table.ts';
 import { isHandle, RecoveryStore } from '../../shell/recovery.ts';
 import { readJailed, relativeInside } from '../../workspace/jail.ts';
 import { canonicalFolder } from '../../workspace/roots.ts';
@@ -21,17 +22,29 @@ export async function locate(call: Call, requested: string, repoId: string | und
   const { engine, session } = call;
   if (isHandle(requested)) {
     const output = new RecoveryStore(engine.paths.state, call.config.shell).read(requested);
-    return { document: new Document(requested, Buffer.from(output), engine.pool), isRecovery: true };
+    return {
+      document: new Document(requested, Buffer.from(output), {
+        pool: engine.pool,
+        languages: { [requested]: PLAIN_TEXT },
+      }),
+      isRecovery: true,
+    };
   }
   const repository = call.repositories.find(repoId);
   const { root } = repository;
   call.touched.add(repository);
   const isFromShell = session.surface === 'cli' && repoId === undefined;
-  const { path, bytes } = readJailed(root, (isFromShell && besideShell(call, root, requested)) || requested, MAX_READ_BYTES);
-  const index = engine.indexOf(repository);
-  const document = new Document(path, bytes, engine.pool, () =>
-    index.run && !index.progress ? index.snapshot() : undefined,
+  const { path, bytes } = readJailed(
+    root,
+    (isFromShell && besideShell(call, root, requested)) || requested,
+    MAX_READ_BYTES,
   );
+  const index = engine.indexOf(repository);
+  const document = new Document(path, bytes, {
+    pool: engine.pool,
+    languages: call.config.index.languages,
+    readySnapshot: () => (index.run && !index.progress ? index.snapshot() : undefined),
+  });
   return { document, root };
 }
 

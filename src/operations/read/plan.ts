@@ -55,7 +55,11 @@ export class Planner {
     const found = await viewRows(document, mode, options);
     if (!found) return this.whole();
     const rows = [...found];
-    const settings = { task: [options.query, options.budget], entropy: [options.budget], signatures: [options.includePrivate] };
+    const settings = {
+      task: [options.query, options.budget],
+      entropy: [options.budget],
+      signatures: [options.includePrivate],
+    };
     const view = `${mode} ${sha256(JSON.stringify(settings[mode as keyof typeof settings] ?? []))}`;
     return this.isSmaller(rows) ? { mode, view, title: `${mode} of ${this.size}`, rows } : this.whole();
   }

@@ -45,5 +45,10 @@ async function read(args: z.output<typeof input>, call: Call): Promise<Draft | V
   if (request.mode === 'task' && !query) throw new PithError('invalid_argument', 'query: is required in mode task');
   const [{ locate }, { readDocument }] = await Promise.all([import('./locate.ts'), import('./read.ts')]);
   const located = await locate(call, path, args.repo_id);
-  return readDocument(call, located, { ...request, query, known: args.known?.trim(), includePrivate: args.include_private });
+  return readDocument(call, located, {
+    ...request,
+    query,
+    known: args.known?.trim(),
+    includePrivate: args.include_private,
+  });
 }

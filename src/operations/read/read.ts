@@ -39,7 +39,8 @@ export async function readDocument(call: Call, located: Located, request: ReadRe
   // A range or a page is a window on the file: after an edit, other lines stand in it.
   const canDiff = skip === 0 && request.mode !== 'lines' && request.mode !== 'diff';
   const held = canDiff ? call.engine.service(openVersions).find(known) : undefined;
-  const holdsEnough = held?.path === document.path && (views.includes(held.view) || (wantsAnything && held.view === WHOLE_FILE));
+  const holdsEnough =
+    held?.path === document.path && (views.includes(held.view) || (wantsAnything && held.view === WHOLE_FILE));
   return reading.draft((holdsEnough && (await planner.changesSince(held, plan))) || plan);
 }
 
@@ -81,6 +82,10 @@ class Reading {
     const least = Math.min(1, page.size);
     return {
       parts: page.size - least,
+      onSent: (shown) => {
+        const view = this.viewOf(plan, page.cut(least + shown).next !== undefined);
+        call.engine.service(openVersions).keep(document, versionOf(document, view), view);
+      },
       render: (shown) => {
         const { text: body, next } = page.cut(least + shown);
         const view = this.viewOf(plan, next !== undefined);
@@ -100,7 +105,6 @@ class Reading {
           },
           files: [document],
           isCut: next !== undefined,
-          onSent: () => call.engine.service(openVersions).keep(document, version, view),
           baseline: (countTokens) => {
             const [first, last] = plan.range ?? [1, Infinity];
             const range: LineRange = [first, next ? next.line - 1 : last];
