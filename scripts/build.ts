@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { QUICK_COMMANDS } from '../src/cli/quick.ts';
 import { grammarFile, LANGUAGES } from '../src/languages/table.ts';
 import { assemble } from './kernels.ts';
 import { thirdPartyNotices } from './notices.ts';
+import { buildQuick } from './quick.ts';
 
 const common = {
   bundle: true,
@@ -23,14 +25,34 @@ rmSync('dist', { recursive: true, force: true });
 const [program, worker] = await Promise.all([
   build({
     ...common,
-    entryPoints: { pith: 'src/cli/main.ts', 'chunks/proxy-worker': 'src/proxy/worker.ts' },
+    entryPoints: { 'chunks/program': 'src/cli/program.ts', 'chunks/proxy-worker': 'src/proxy/worker.ts' },
     outdir: 'dist',
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
   }),
   build({ ...common, entryPoints: ['src/index/worker.ts'], outfile: 'dist/chunks/worker.js' }),
 ]);
-writeFileSync('dist/pith.js', `#!/usr/bin/env node\n${readFileSync('dist/pith.js', 'utf8')}`);
+const quickInputs = await Promise.all(
+  [...QUICK_COMMANDS.values()].map((name) => buildQuick(`src/cli/${name}.ts`, common)),
+);
+
+const linkProgram: Plugin = {
+  name: 'link-program',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /program\.ts$/ }, () => ({ path: './chunks/program.js', external: true })),
+};
+// The daemon tells builds apart by this file, and the program names all its chunks by their hashes.
+const programHash = createHash('sha256').update(readFileSync('dist/chunks/program.js')).digest('hex');
+await build({
+  ...common,
+  entryPoints: ['src/cli/main.ts'],
+  outfile: 'dist/pith.js',
+  format: 'cjs',
+  banner: { js: `#!/usr/bin/env node\n// ${programHash}` },
+  plugins: [linkProgram],
+});
+writeFileSync('dist/package.json', '{ "type": "commonjs" }');
+writeFileSync('dist/chunks/package.json', '{ "type": "module" }');
 chmodSync('dist/pith.js', 0o755);
 
 const grammars = new Map([
@@ -57,4 +79,7 @@ for (const file of [
 writeFileSync('dist/index-format', format.digest('hex').slice(0, 12));
 
 const bundled = [program, worker].flatMap(({ metafile }) => Object.keys(metafile.inputs));
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices([...bundled, ...grammars.values()]));
+writeFileSync(
+  'dist/THIRD-PARTY-NOTICES.txt',
+  thirdPartyNotices([...bundled, ...quickInputs.flat(), ...grammars.values()]),
+);

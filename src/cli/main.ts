@@ -1,6 +1,7 @@
-// Each command's code loads only when it is asked for, so this file imports nothing ahead.
-const args = process.argv.slice(2);
-if (args[0] === '-c') void import('./wrap.ts').then(({ wrapCommand }) => wrapCommand(args.slice(1)));
-else void import('./program.ts').then(({ runProgram }) => runProgram(args));
+import { loadQuick, QUICK_COMMANDS } from './quick.ts';
 
-export {};
+// Each command's code loads only when it is asked for. This file is built as CommonJS, which Node starts faster.
+const args = process.argv.slice(2);
+const quick = QUICK_COMMANDS.get(args[0]);
+if (quick) void loadQuick(__dirname, quick).run(args.slice(1));
+else void import('./program.ts').then(({ runProgram }) => runProgram(args));

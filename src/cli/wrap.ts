@@ -15,7 +15,7 @@ const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 const INSPECT_EVERY_MS = 500;
 
 /** `pith -c COMMAND`. Ends this process as the command ended. */
-export async function wrapCommand(args: string[]): Promise<void> {
+export async function run(args: string[]): Promise<void> {
   if (args.length !== 1) {
     complain('[invalid_argument] -c takes one argument. Put the command in quotes: pith -c "npm test"');
     process.exit(2);
@@ -57,9 +57,9 @@ async function runShortened(command: string, paths: StatePaths, settings: ShellS
       if (!writeFully(descriptor, bytes)) child.stdio[descriptor]?.destroy();
     },
     shorten(output, ending) {
-      const run = { command, output, cwd, ...ending };
-      const shortened = shortenAndKeep(run, store, settings.filters);
-      if (shortened) recordRun(paths, run, shortened);
+      const batch = { command, output, cwd, ...ending };
+      const shortened = shortenAndKeep(batch, store, settings.filters);
+      if (shortened) recordRun(paths, batch, shortened);
       return shortened?.text;
     },
   };

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, wr
 import { join } from 'node:path';
 import { makePrivateFolder, PRIVATE_FILE_MODE } from '../storage/private-files.ts';
 import { PithError } from '../support/error.ts';
-import { clip, sha256 } from '../support/text.ts';
+import { clip } from '../support/text.ts';
 
 const DEFAULT_LIMITS = { keep_hours: 72, max_store_bytes: 256 * 1024 * 1024 };
 
@@ -13,9 +13,18 @@ const SWEEP_EVERY_MS = 60_000;
 /** An output of this share of the store does not wait for the next sweep. */
 const LARGE_SHARE = 1 / 1024;
 
-/** Derived from the content. It is decimal, because digits take half the tokens that hexadecimal does. */
+/**
+ * Derived from the content, and decimal, because digits take half the tokens that hexadecimal does. The store compares
+ * bytes, so the hash need not be strong, and loading a strong one would add a fifth to the wrapper's start.
+ */
 export function handleOf(output: string): string {
-  const number = Number.parseInt(sha256(output).slice(0, 13), 16) % 10 ** HANDLE_DIGITS;
+  let low = 0x811c9dc5;
+  let high = output.length;
+  for (let at = 0; at < output.length; at++) {
+    low = Math.imul(low ^ (low >>> 15) ^ output.charCodeAt(at), 0x2c1b3c6d);
+    high = Math.imul(high ^ (high >>> 13) ^ low, 0x297a2d39);
+  }
+  const number = ((high >>> 12) * 2 ** 32 + (low >>> 0)) % 10 ** HANDLE_DIGITS;
   return HANDLE_PREFIX + String(number).padStart(HANDLE_DIGITS, '0');
 }
 

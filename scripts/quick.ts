@@ -1,0 +1,49 @@
+import { writeFileSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+
+/**
+ * Builds a command that must start almost as fast as Node itself (see `src/cli/quick.ts`). What it imports with
+ * `import()` goes into files of their own, so that it is not even read until needed. Returns the files bundled.
+ */
+export async function buildQuick(entry: string, common: BuildOptions): Promise<string[]> {
+  const name = basename(entry, '.ts');
+  const options = {
+    ...common,
+    format: 'cjs',
+    metafile: true,
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'bundleUrl' },
+    banner: { js: "const bundleUrl = require('node:url').pathToFileURL(__filename);" },
+  } satisfies BuildOptions;
+  const later = new Map<string, string>();
+  const splitLater: Plugin = {
+    name: 'split-later',
+    setup(bundler) {
+      bundler.onResolve({ filter: /^\..*\.ts$/ }, ({ kind, path, resolveDir }) => {
+        if (kind !== 'dynamic-import') return undefined;
+        const source = resolve(resolveDir, path);
+        if (!later.has(source)) later.set(source, `${name}-${later.size}-${basename(path, '.ts')}.cjs`);
+        return { path: `./${later.get(source)}`, external: true };
+      });
+    },
+  };
+  const first = await build({ ...options, entryPoints: [entry], plugins: [splitLater], write: false });
+  const rest = await Promise.all(
+    [...later].map(([source, file]) => build({ ...options, entryPoints: [source], outfile: `dist/chunks/${file}` })),
+  );
+  const source = `(function (require, module, __filename) {${first.outputFiles[0].text}\n})`;
+  writeFileSync(`dist/chunks/${name}.quick`, source);
+  writeFileSync(`dist/chunks/${name}.quick.cache`, compileWhole(source));
+  return [first, ...rest].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+}
+
+function compileWhole(source: string): Buffer {
+  setFlagsFromString('--no-lazy');
+  const script = new Script(source);
+  // V8 accepts a cache only under the flags that it was written with.
+  setFlagsFromString('--lazy');
+  return script.createCachedData();
+}

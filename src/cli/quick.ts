@@ -1,0 +1,26 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { Script } from 'node:vm';
+
+/** Commands that stand in the path of every shell command an agent runs: the first argument, and the file in `cli`. */
+export const QUICK_COMMANDS: ReadonlyMap<string, string> = new Map([['-c', 'wrap']]);
+
+export interface QuickCommand {
+  run(args: string[]): Promise<void>;
+}
+
+/**
+ * Loads one as a single script, with the bytecode that the build made for it. That spares the module loader and the
+ * compiler, which together take longer than the command. Another version of Node ignores the bytecode.
+ */
+export function loadQuick(dist: string, name: string): QuickCommand {
+  const filename = join(dist, 'chunks', `${name}.quick`);
+  const script = new Script(readFileSync(filename, 'utf8'), {
+    filename,
+    cachedData: readFileSync(`${filename}.cache`),
+  });
+  const module = { exports: {} as QuickCommand };
+  script.runInThisContext()(createRequire(filename), module, filename);
+  return module.exports;
+}
