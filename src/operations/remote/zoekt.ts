@@ -1,0 +1,44 @@
+import { resolve } from 'node:path';
+import type { Snapshot } from '../../index/snapshot.ts';
+import { snapshotOf } from '../../remote/snapshot.ts';
+import { type CandidateRequest, fetchCandidates, fetchFile } from '../../remote/zoekt.ts';
+import { type RemoteFile, ZoektClient } from '../../remote/zoekt-client.ts';
+import { plural } from '../../support/text.ts';
+import { type PathFilter, pathFilter } from '../../workspace/path-filter.ts';
+import type { Call } from '../call.ts';
+
+/** A Zoekt server's candidates for one query. It has no index behind it, and so no vectors and no graph. */
+export interface RemoteScope {
+  repository: { id: string };
+  snapshot: Snapshot;
+  filter?: PathFilter;
+}
+
+export async function zoektScope(call: Call, id: string, request: CandidateRequest): Promise<RemoteScope> {
+  const filter = request.path ? pathFilter(resolve('/', id), request.path) : undefined;
+  const { files, total, isCut, isDegraded } = await fetchCandidates(clientFor(call, id), request);
+  const snapshot = await snapshotOf(files, call.engine.pool, call.config);
+  const hasMore = isCut || total > files.length;
+  const withheld = files.length - snapshot.files.length;
+  noteRemote(call, id, [
+    hasMore && `Only its best ${files.length} of ${total}${isCut ? '+' : ''} files were searched; path narrows them.`,
+    withheld > 0 && `Not searched: ${plural(withheld, 'secret, binary or oversized file')}.`,
+    isDegraded && 'Part of its index did not answer.',
+  ]);
+  return { repository: { id }, snapshot, filter };
+}
+
+export async function zoektFile(call: Call, id: string, path: string): Promise<RemoteFile> {
+  const file = await fetchFile(clientFor(call, id), path);
+  noteRemote(call, id, []);
+  return file;
+}
+
+function clientFor({ config, session }: Call, id: string): ZoektClient {
+  return new ZoektClient(id, config.zoekt[id], session.signal);
+}
+
+function noteRemote({ warnings }: Call, id: string, notes: (string | false)[]): void {
+  const all = [warnings.get('remote_index'), `${id} is as Zoekt last indexed it.`, ...notes];
+  warnings.set('remote_index', all.filter(Boolean).join(' '));
+}

@@ -1,0 +1,63 @@
+import { PithError } from '../support/error.ts';
+import { clip, escapeRegExp } from '../support/text.ts';
+import { isSecretFile } from '../workspace/secret-files.ts';
+import type { Matches, RemoteFile, ZoektClient } from './zoekt-client.ts';
+import { anyOf, atom, fileQuery, needlesOf, scopeQuery, textQuery } from './zoekt-query.ts';
+
+export interface CandidateRequest {
+  query: string;
+  mode: string;
+  /** A folder or glob, starting with the repository's name. */
+  path?: string;
+}
+
+/** Zoekt's scoring does not weigh a word by its rarity, so of a longer query only this many of the rarest are sent. */
+const MOST_NEEDLES = Number(process.env.ZN ?? 10);
+const MOST_COUNTED = Number(process.env.ZC ?? 40);
+/** Counting stops here: a word in more files than this is common enough. */
+const COMMON_FILES = 2000;
+/** Bounds Zoekt's work on a large corpus. Its own default is so low that it scores only each shard's first files. */
+const MATCH_LIMITS = { ShardMaxMatchCount: 100_000, TotalMaxMatchCount: 1_000_000 };
+const MOST_BRANCHES = 64;
+
+/** The whole files that Zoekt finds most likely. */
+export async function fetchCandidates(client: ZoektClient, { query, mode, path }: CandidateRequest): Promise<Matches> {
+  const scope = path ? scopeQuery(path) : '';
+  const options = { MaxDocDisplayCount: client.settings.candidates, Whole: true, ChunkMatches: true, ...MATCH_LIMITS };
+  const needles = mode === 'exact' || mode === 'regex' ? [] : await rarest(client, needlesOf(query), scope);
+  if (needles.length === 0) return client.search(`${textQuery(query, mode === 'regex')} ${scope}`, options);
+  return client.search(`case:no ${anyOf(needles.map(needleAtom))} ${scope}`, { ...options, UseBM25Scoring: true });
+}
+
+export async function fetchFile(client: ZoektClient, requested: string): Promise<RemoteFile> {
+  const path = requested.replace(/^\.\//, '');
+  const shown = clip(path, 200);
+  if (isSecretFile(path)) throw new PithError('secret_file', `${shown} is a secret file, which Pith never reads.`);
+  const options = { MaxDocDisplayCount: MOST_BRANCHES, Whole: true, ...MATCH_LIMITS };
+  const matches = path.includes('/') ? await client.search(fileQuery(path), options) : undefined;
+  const file = matches?.files.find((candidate) => candidate.path === path);
+  if (file?.skipped) throw new PithError('not_indexed', `Zoekt holds no content for ${shown}: ${file.skipped}.`);
+  if (file) return file;
+  if (matches?.isDegraded) {
+    throw new PithError('remote_unavailable', `Part of the index of "${client.id}" did not answer. Try again.`);
+  }
+  throw new PithError('not_found', `"${client.id}" has no ${shown}. Its paths start with a repository's name.`);
+}
+
+async function rarest(client: ZoektClient, needles: string[], scope: string): Promise<string[]> {
+  if (needles.length <= MOST_NEEDLES) return needles;
+  const options = { MaxDocDisplayCount: 1, ShardMaxMatchCount: COMMON_FILES, TotalMaxMatchCount: COMMON_FILES };
+  const counted = await Promise.all(
+    needles.slice(0, MOST_COUNTED).map(async (needle) => {
+      const { total } = await client.search(`case:no type:filename ${needleAtom(needle)} ${scope}`, options);
+      return { needle, files: Math.min(total, COMMON_FILES) };
+    }),
+  );
+  const found = counted.filter(({ files }) => files > 0).sort((a, b) => a.files - b.files);
+  return found.slice(0, MOST_NEEDLES).map(({ needle }) => needle);
+}
+
+/** Matches file names as well as contents. */
+function needleAtom(needle: string): string {
+  return atom('regex', escapeRegExp(needle));
+}
