@@ -61,7 +61,8 @@ test('pitfalls 29 and 31: over 30 turns and two restarts, history never changes 
   let previous = '';
   for (let turn = 1; turn <= 30; turn++) {
     if (turn === 11) await restart(() => rmSync(join(project.pithHome, 'state'), { recursive: true }));
-    if (turn === 21) await restart(() => project.configure(`[proxy]\ndeadline_ms = 60_000\n${FILTER}keep = ["step 7 "]`));
+    if (turn === 21)
+      await restart(() => project.configure(`[proxy]\ndeadline_ms = 60_000\n${FILTER}keep = ["step 7 "]`));
     messages.push(...turnOf(`t${turn}`, 'mybuild', log(turn)));
     const sent = await send(requestOf(messages));
     expect(sent.slice(0, previous.length)).toBe(previous);

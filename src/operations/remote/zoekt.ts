@@ -1,20 +1,14 @@
 import { resolve } from 'node:path';
-import type { Snapshot } from '../../index/snapshot.ts';
 import { snapshotOf } from '../../remote/snapshot.ts';
 import { type CandidateRequest, fetchCandidates, fetchFile } from '../../remote/zoekt.ts';
 import { type RemoteFile, ZoektClient } from '../../remote/zoekt-client.ts';
+import { PithError } from '../../support/error.ts';
 import { plural } from '../../support/text.ts';
-import { type PathFilter, pathFilter } from '../../workspace/path-filter.ts';
+import { pathFilter } from '../../workspace/path-filter.ts';
 import type { Call } from '../call.ts';
+import type { Scope } from './scopes.ts';
 
-/** A Zoekt server's candidates for one query. It has no index behind it, and so no vectors and no graph. */
-export interface RemoteScope {
-  repository: { id: string };
-  snapshot: Snapshot;
-  filter?: PathFilter;
-}
-
-export async function zoektScope(call: Call, id: string, request: CandidateRequest): Promise<RemoteScope> {
+export async function zoektScope(call: Call, id: string, request: CandidateRequest): Promise<Scope> {
   const filter = request.path ? pathFilter(resolve('/', id), request.path) : undefined;
   const { files, total, isCut, isDegraded } = await fetchCandidates(clientFor(call, id), request);
   const snapshot = await snapshotOf(files, call.engine.pool, call.config);
@@ -34,7 +28,10 @@ export async function zoektFile(call: Call, id: string, path: string): Promise<R
   return file;
 }
 
-function clientFor({ config, session }: Call, id: string): ZoektClient {
+function clientFor({ config, session, engine }: Call, id: string): ZoektClient {
+  if (engine.registry.list().some((registered) => registered.id === id)) {
+    throw new PithError('invalid_config', `"${id}" names both a Zoekt server and a registered repository. Rename one.`);
+  }
   return new ZoektClient(id, config.zoekt[id], session.signal);
 }
 

@@ -5,7 +5,7 @@ import type { LineSelector } from '../../search/line-selector.ts';
 import type { RankedUnit } from '../../search/rank.ts';
 import type { TextMatch } from '../../search/text-search.ts';
 import { clip } from '../../support/text.ts';
-import type { OpenRepository } from '../call.ts';
+import type { Scope } from '../remote/scopes.ts';
 import { excerpt, lineRange, locationData } from '../render.ts';
 
 export type ResponseMode = 'paths_only' | 'compact' | 'snippets';
@@ -29,7 +29,7 @@ const DETAIL = {
 const TEXT_MATCH_WIDTH = 200;
 
 export function rankedHit(
-  { repository, snapshot }: OpenRepository,
+  { repository, snapshot }: Scope,
   { unit: number, file }: RankedUnit,
   selector: LineSelector,
   position: number,
@@ -61,7 +61,7 @@ function without(spans: Span[], [gapStart, gapEnd]: Span): Span[] {
   ]);
 }
 
-export function textHit({ repository, snapshot }: OpenRepository, match: TextMatch, mode: ResponseMode): Hit {
+export function textHit({ repository, snapshot }: Scope, match: TextMatch, mode: ResponseMode): Hit {
   const { file, line, endLine, column } = match;
   const text = excerpt(snapshot.source(file).line(line), column, TEXT_MATCH_WIDTH);
   const unit = { line, endLine, symbol: symbolAtLine(snapshot.outline(file), line) };

@@ -4,11 +4,10 @@ import { parseQuery } from '../../search/query.ts';
 import { rank } from '../../search/rank.ts';
 import { searchText } from '../../search/text-search.ts';
 import { sum } from '../../support/collections.ts';
-import { type PathFilter, pathFilter } from '../../workspace/path-filter.ts';
-import type { OpenRepository } from '../call.ts';
 import { unsearchedNote } from '../coverage.ts';
 import { defineOperation } from '../operation.ts';
 import { offset, pathScope, queryText, retrievalParameters } from '../parameters.ts';
+import { openScopes, type Scope } from '../remote/scopes.ts';
 import { pageData, pageFooter } from '../render.ts';
 import { type Hit, hitData, hitText, rankedHit, textHit } from './hits.ts';
 
@@ -23,7 +22,6 @@ const input = z.object({
 });
 
 type Input = z.output<typeof input>;
-type Scope = OpenRepository & { filter?: PathFilter };
 
 interface Found {
   hits: Hit[];
@@ -40,17 +38,16 @@ export const searchSource = defineOperation({
   positional: 'query',
   quotesRepository: true,
   async run(input, call) {
-    const scopes: Scope[] = (await call.openEach(input.repo_id)).map((opened) => ({
-      ...opened,
-      filter: input.path ? pathFilter(opened.repository.root, input.path) : undefined,
-    }));
+    const scopes = await openScopes(call, input);
     let isRanked = input.mode !== 'exact' && input.mode !== 'regex';
     let found = isRanked ? findRanked(scopes, input) : findText(scopes, input);
     // Punctuation and parts of words are not in the index.
     if (found.total === 0 && input.mode === 'auto') [found, isRanked] = [findText(scopes, input), false];
     const { hits, total } = found;
     const showRepository = input.repo_id === '*';
-    const nothing = total ? [] : ['No matches.', ...scopes.flatMap((scope) => unsearchedNote(scope, scope.filter))];
+    const nothing = total
+      ? []
+      : ['No matches.', ...scopes.flatMap(({ local, filter }) => (local ? unsearchedNote(local, filter) : []))];
     return {
       parts: hits.length,
       render(shown) {
