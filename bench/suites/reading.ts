@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { joinRows, sourceRows } from '../../src/context/rows.ts';
 import { statePaths } from '../../src/config/paths.ts';
+import { joinRows, sourceRows } from '../../src/context/rows.ts';
 import type { IndexedFile, Snapshot } from '../../src/index/snapshot.ts';
 import { Engine } from '../../src/operations/engine.ts';
 import { callOperation } from '../../src/operations/pipeline.ts';
@@ -46,7 +46,8 @@ export const suite: Suite<Options> = {
       const sizes: Sized[] = [];
       const corpora = loadCorpora(evals, checkouts, 'locate');
       if (mode !== 'task') corpora.push(...loadCorpora(evals, checkouts, 'concepts'));
-      for (const corpus of corpora) sizes.push(...(await (mode === 'task' ? trial.tasks(corpus) : trial.files(corpus, mode))));
+      for (const corpus of corpora)
+        sizes.push(...(await (mode === 'task' ? trial.tasks(corpus) : trial.files(corpus, mode))));
       for (const [group, rows] of [['all', sizes] as const, ...groupBy(sizes, ({ group }) => group)]) {
         const saved = 1 - sum(rows.map(({ sent }) => sent)) / sum(rows.map(({ full }) => full));
         log.add({ set: `${mode}, in total`, tool: group, metrics: { saved, files: rows.length } });
@@ -67,7 +68,8 @@ class Trial {
   async files({ folder, repo }: Corpus, mode: string): Promise<Sized[]> {
     const snapshot = await this.snapshot(folder);
     const large = snapshot.files.filter(
-      ({ path, content }) => content.lineCount > LARGE_FILE_LINES && content.symbolCount > 0 && roleOf(path) === 'source',
+      ({ path, content }) =>
+        content.lineCount > LARGE_FILE_LINES && content.symbolCount > 0 && roleOf(path) === 'source',
     );
     const step = Math.ceil(large.length / FILES_PER_REPOSITORY);
     const sizes: Sized[] = [];
@@ -106,12 +108,22 @@ class Trial {
         const lines = readFileSync(join(folder, file.path), 'utf8').split(/\r?\n/);
         const isWhole =
           symbol &&
-          lines.slice(symbol.line - 1, symbol.endLine).every((line, at) => !line.trim() || shown.has(`${symbol.line + at}\t${line}`));
+          lines
+            .slice(symbol.line - 1, symbol.endLine)
+            .every((line, at) => !line.trim() || shown.has(`${symbol.line + at}\t${line}`));
         const isLarge = file.content.lineCount > LARGE_FILE_LINES;
         const size = { group: repo, full: this.fullTokens(snapshot, file), sent: this.countTokens(text) };
         if (isLarge) sizes.push(size);
         const tool = isLarge ? 'files over 300 lines' : 'smaller files';
-        this.log.add({ set: 'task', tool, repo, group, id, metrics: { gold_whole: +!!isWhole }, detail: { ...size, query, gold } });
+        this.log.add({
+          set: 'task',
+          tool,
+          repo,
+          group,
+          id,
+          metrics: { gold_whole: +!!isWhole },
+          detail: { ...size, query, gold },
+        });
       }
     }
     return sizes;

@@ -52,6 +52,16 @@ export const COMMANDS: readonly CommandEntry[] = [
     load: async () => (await import('./commands/codex.ts')).codex,
   },
   {
+    name: 'gain',
+    summary: 'Show the tokens saved, by day, tool and repository.',
+    load: async () => (await import('./commands/ledger.ts')).gain,
+  },
+  {
+    name: 'savings',
+    summary: 'Sign the ledger, or verify a signed batch.',
+    load: async () => (await import('./commands/ledger.ts')).savings,
+  },
+  {
     name: 'register',
     summary: 'Give a repository an id.',
     load: async () => (await import('./commands/registry.ts')).register,

@@ -1,5 +1,14 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject, sign, verify } from 'node:crypto';
-import { appendFileSync, closeSync, existsSync, linkSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  linkSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { makePrivateFolder, PRIVATE_FILE_MODE } from '../storage/private-files.ts';
 import { codeOf, PithError } from '../support/error.ts';
@@ -42,7 +51,14 @@ export function signBatch(ledger: Ledger, file: string, first = 1): Manifest {
   const { after, head, totals } = walk(linesOf(ledger.file, size), 'The ledger', first);
   if (totals.entries === 0) throw new PithError('nothing_to_sign', `The ledger has no entry ${first} to sign.`);
   const key = signingKey(ledger);
-  const claim = { v: LEDGER_FORMAT, signed_at: new Date().toISOString(), after, head, totals, public_key: publicKeyOf(key) };
+  const claim = {
+    v: LEDGER_FORMAT,
+    signed_at: new Date().toISOString(),
+    after,
+    head,
+    totals,
+    public_key: publicKeyOf(key),
+  };
   const manifest = { ...claim, signature: sign(null, Buffer.from(JSON.stringify(claim)), key).toString('base64url') };
   makePrivateFolder(dirname(file));
   const descriptor = open(file, 'wx');
@@ -73,7 +89,9 @@ export function verifyBatch(ledger: Ledger, file: string, expectedKey?: string):
     // Anyone can alter a batch and sign it anew, so where the signer is known, no other will do.
     const signer = expectedKey ?? ownKey ?? manifest.public_key;
     if (manifest.public_key !== signer) {
-      throw failure(`The batch was signed by ${manifest.public_key}, not by ${signer}. If you trust that key, pass it as --key.`);
+      throw failure(
+        `The batch was signed by ${manifest.public_key}, not by ${signer}. If you trust that key, pass it as --key.`,
+      );
     }
     const requireSigned = (name: string, { head, totals }: Stretch): void => {
       if (head.hash !== manifest.head.hash || JSON.stringify(totals) !== JSON.stringify(manifest.totals)) {

@@ -36,11 +36,13 @@ export function gainText({ total, by_day, by_tool, by_repository, by_model, toke
     `Counts are exact for ${tokenizers.join(' and ')}, and approximate for models with another tokenizer, such as Claude and Gemini.`,
   ];
   const savings = (title: string, rows: Total[]): string =>
-    table(
-      [title, 'entries', 'baseline', 'sent', 'saved', 'estimated'],
-      rows,
-      (row) => [row.entries, row.baseline, row.sent, row.saved, row.estimated],
-    );
+    table([title, 'entries', 'baseline', 'sent', 'saved', 'estimated'], rows, (row) => [
+      row.entries,
+      row.baseline,
+      row.sent,
+      row.saved,
+      row.estimated,
+    ]);
   const usage = table(['Model', 'requests', ...USAGE_CLASSES, 'saved'], by_model.map(withPrecision), (row) => [
     row.entries,
     ...USAGE_CLASSES.map((name) => row[name]),
@@ -60,7 +62,10 @@ function withPrecision(row: Total): Total {
 }
 
 function table(heading: string[], rows: Total[], cellsOf: (row: Total) => number[]): string {
-  const cells = [heading, ...rows.slice(0, ROWS_SHOWN).map((row) => [row.key || '(none)', ...cellsOf(row).map(number)])];
+  const cells = [
+    heading,
+    ...rows.slice(0, ROWS_SHOWN).map((row) => [row.key || '(none)', ...cellsOf(row).map(number)]),
+  ];
   const widths = heading.map((_, column) => Math.max(...cells.map((row) => row[column].length)));
   const lines = cells.map((row) =>
     row.map((cell, column) => (column ? cell.padStart(widths[column]) : cell.padEnd(widths[column]))).join('  '),

@@ -28,7 +28,10 @@ export const gain: DefineCommand = (command) =>
     .option('--repo-id <id>', 'Only this repository')
     .option('--json', 'Print the structured form')
     .action(({ since, repoId, json }: { since?: string; repoId?: string; json?: boolean }) =>
-      withLedger((ledger) => { const totals = gainOf(ledger, { since, repo: repoId }); return json ? JSON.stringify(totals) : gainText(totals); }),
+      withLedger((ledger) => {
+        const totals = gainOf(ledger, { since, repo: repoId });
+        return json ? JSON.stringify(totals) : gainText(totals);
+      }),
     );
 
 export const savings: DefineCommand = (command) => {
@@ -72,7 +75,8 @@ function batchFolder({ folder }: Ledger): string {
 function latestBatch(ledger: Ledger): string {
   const folder = batchFolder(ledger);
   const name = existsSync(folder) ? readdirSync(folder).sort().at(-1) : undefined;
-  if (!name) throw new PithError('not_found', 'There is no batch beside the ledger. Name a file, or run: pith savings sign');
+  if (!name)
+    throw new PithError('not_found', 'There is no batch beside the ledger. Name a file, or run: pith savings sign');
   return join(folder, name);
 }
 
