@@ -1,8 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { statePaths } from '../../src/config/paths.ts';
+import { Document } from '../../src/context/document.ts';
 import { joinRows, sourceRows } from '../../src/context/rows.ts';
-import type { IndexedFile, Snapshot } from '../../src/index/snapshot.ts';
+import { languageIdOf } from '../../src/languages/detect.ts';
+import { languageById } from '../../src/languages/table.ts';
 import { Engine } from '../../src/operations/engine.ts';
 import { callOperation } from '../../src/operations/pipeline.ts';
 import { parseToolsets } from '../../src/operations/registry.ts';
@@ -19,7 +21,6 @@ interface Options {
   evals: string;
   checkouts: string;
   modes: string[];
-  home?: string;
 }
 
 interface Sized {
@@ -37,10 +38,9 @@ export const suite: Suite<Options> = {
     command
       .requiredOption('--evals <dir>', 'The evaluation sets')
       .requiredOption('--checkouts <dir>', 'Their repositories, each as OWNER+NAME@COMMIT (12 digits)')
-      .option('--modes <modes...>', 'Modes', ['task', 'signatures', 'map', 'reference', 'aggressive', 'entropy'])
-      .option('--home <dir>', 'Keep the indexes here between runs'),
-  async run({ evals, checkouts, modes, home }, log) {
-    const engine = new Engine({ longLived: false, paths: statePaths(new Sandbox(home).env.PITH_HOME) });
+      .option('--modes <modes...>', 'Modes', ['task', 'signatures', 'map', 'reference', 'aggressive', 'entropy']),
+  async run({ evals, checkouts, modes }, log) {
+    const engine = new Engine({ longLived: false, paths: statePaths(new Sandbox().env.PITH_HOME) });
     const trial = new Trial(engine, await tokenCounter(), log);
     for (const mode of modes) {
       const sizes: Sized[] = [];
@@ -66,11 +66,12 @@ class Trial {
 
   /** An even sample of a repository's large source files, read to the last page. */
   async files({ folder, repo }: Corpus, mode: string): Promise<Sized[]> {
-    const snapshot = await this.snapshot(folder);
-    const large = snapshot.files.filter(
-      ({ path, content }) =>
-        content.lineCount > LARGE_FILE_LINES && content.symbolCount > 0 && roleOf(path) === 'source',
-    );
+    const large = readdirSync(folder, { recursive: true, encoding: 'utf8' })
+      .filter((path) => !path.startsWith('.') && roleOf(path) === 'source' && languageById(languageIdOf(path)))
+      .filter((path) => statSync(join(folder, path), { throwIfNoEntry: false })?.isFile())
+      .sort()
+      .map((path) => this.document(folder, path))
+      .filter(({ source }) => source.lineCount > LARGE_FILE_LINES);
     const step = Math.ceil(large.length / FILES_PER_REPOSITORY);
     const sizes: Sized[] = [];
     for (const file of large.filter((_, index) => index % step === 0)) {
@@ -79,11 +80,11 @@ class Trial {
         const page = await this.read(folder, { path: file.path, mode: next });
         [text, next] = [`${text}${page.text}\n`, page.next];
       }
-      const size = { group: file.language, full: this.fullTokens(snapshot, file), sent: this.countTokens(text) };
+      const size = { group: file.language, full: this.fullTokens(file), sent: this.countTokens(text) };
       sizes.push(size);
-      const missing = snapshot
-        .outline(file)
-        .symbols.filter(({ isPrivate, isLocal, name }) => !isPrivate && !isLocal && !text.includes(name));
+      const missing = (await file.facts()).outline.symbols.filter(
+        ({ isPrivate, isLocal, name }) => !isPrivate && !isLocal && !text.includes(name),
+      );
       const metrics = { names_every_public_symbol: +(missing.length === 0) };
       this.log.add({ set: mode, tool: 'each file', repo, id: file.path, metrics, detail: size });
     }
@@ -92,16 +93,13 @@ class Trial {
 
   /** Each locate query on its gold file. Only the first page counts. */
   async tasks({ folder, repo, tasks }: Corpus): Promise<Sized[]> {
-    const snapshot = await this.snapshot(folder);
     const sizes: Sized[] = [];
     for (const { id, query, group, symbols } of tasks) {
       for (const gold of symbols) {
-        const file = snapshot.fileAt(gold.path);
-        if (!file) throw new Error(`${gold.path} is not indexed in ${repo}.`);
+        const file = this.document(folder, gold.path);
         const distance = ({ line }: { line: number }): number => Math.abs(line - (gold.line ?? line));
-        const [symbol] = snapshot
-          .outline(file)
-          .symbols.filter(({ qualifiedName }) => isGold({ path: file.path, symbol: qualifiedName }, gold))
+        const [symbol] = (await file.facts()).outline.symbols
+          .filter(({ qualifiedName }) => isGold({ path: file.path, symbol: qualifiedName }, gold))
           .sort((a, b) => distance(a) - distance(b));
         const { text } = await this.read(folder, { path: file.path, mode: 'task', query });
         const shown = new Set(text.split('\n'));
@@ -111,8 +109,8 @@ class Trial {
           lines
             .slice(symbol.line - 1, symbol.endLine)
             .every((line, at) => !line.trim() || shown.has(`${symbol.line + at}\t${line}`));
-        const isLarge = file.content.lineCount > LARGE_FILE_LINES;
-        const size = { group: repo, full: this.fullTokens(snapshot, file), sent: this.countTokens(text) };
+        const isLarge = file.source.lineCount > LARGE_FILE_LINES;
+        const size = { group: repo, full: this.fullTokens(file), sent: this.countTokens(text) };
         if (isLarge) sizes.push(size);
         const tool = isLarge ? 'files over 300 lines' : 'smaller files';
         this.log.add({
@@ -129,19 +127,17 @@ class Trial {
     return sizes;
   }
 
-  private fullTokens(snapshot: Snapshot, file: IndexedFile): number {
-    return this.countTokens(joinRows(sourceRows(snapshot.source(file), [1, Infinity])));
+  private fullTokens({ source }: Document): number {
+    return this.countTokens(joinRows(sourceRows(source, [1, Infinity])));
   }
 
-  private async snapshot(folder: string): Promise<Snapshot> {
-    const config = this.engine.configFile.current();
-    const index = this.engine.indexOf(this.engine.repositories(folder, config).find());
-    await index.update({ config });
-    return index.snapshot();
+  private document(folder: string, path: string): Document {
+    return new Document(path, readFileSync(join(folder, path)), { pool: this.engine.pool });
   }
 
   private async read(folder: string, args: Record<string, unknown>): Promise<{ text: string; next: string | null }> {
-    const session = { surface: 'mcp', folder, format: 'text', toolsets: parseToolsets(['core']) } as const;
+    const identity = { connectionId: 'bench' };
+    const session = { surface: 'mcp', identity, folder, format: 'text', toolsets: parseToolsets(['core']) } as const;
     const { text, structured, isError } = await callOperation(this.engine, session, 'read_source', args);
     if (isError) throw new Error(text);
     return { text, next: structured.next_mode as string | null };
