@@ -1,0 +1,173 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { FILTERS } from '../../src/shell/filters/index.ts';
+import { recognise } from '../../src/shell/recognise.ts';
+import { shorten } from '../../src/shell/shorten.ts';
+import { tokenCounter } from '../../src/tokens/count.ts';
+import { FIXTURES, fixture } from './fixtures.ts';
+
+const shown = (run) => shorten(run)?.text ?? run.output;
+const filterOf = (command: string) => recognise(command).map(({ filter }) => filter.name).join(' + ');
+
+describe('fixtures', () => {
+  test('there are at least 95 patterns, each with a passing and a failing run', () => {
+    const patterns = FILTERS.flatMap(({ commands }) => commands);
+    const covered = new Set(
+      FIXTURES.flatMap(({ command, exitCode }) => recognise(command).map(({ pattern }) => `${pattern}: ${exitCode === 0}`)),
+    );
+    expect(patterns.length).toBeGreaterThanOrEqual(95);
+    expect(patterns.flatMap((pattern) => [`${pattern}: true`, `${pattern}: false`]).filter((run) => !covered.has(run))).toEqual([]);
+    expect(FIXTURES.filter(({ source }) => !/^(captured|reconstructed)$/.test(source))).toEqual([]);
+  });
+
+  test.each(FIXTURES)('$name keeps its facts and never grows', async (run) => {
+    const countTokens = await tokenCounter();
+    // A hook or the proxy may know neither the status nor the folder.
+    for (const text of [shown(run), shown({ command: run.command, output: run.output })]) {
+      for (const fact of run.keeps) expect(text).toContain(fact);
+      expect(countTokens(text)).toBeLessThanOrEqual(countTokens(run.output));
+    }
+  });
+
+  test.each([
+    ['python/pytest-verbose.pass', '18 passed'],
+    ['javascript/vitest-verbose.pass', '18 passed'],
+    ['javascript/jest-verbose.pass', '18 passed'],
+    ['javascript/mocha-m.pass', '18 passing'],
+    ['javascript/node-test-n.pass', 'pass 18'],
+    ['javascript/playwright-test.pass', '18 passed'],
+    ['javascript/bun-test.pass', '18 pass'],
+    ['javascript/npm-test.pass', '18 passed'],
+    ['rust/cargo-test.pass', 'ok. 8 passed'],
+    ['go/go-test-v.pass', 'ok  \texample.com/app/tax'],
+    ['jvm/mvn-test.pass', 'Tests run: 3, Failures: 0'],
+    ['jvm/gradle-build.pass', 'BUILD SUCCESSFUL'],
+    ['native/ctest.pass', '100% tests passed'],
+  ])('%s comes down to its verdict', (name, verdict) => {
+    const text = shown(fixture(name));
+    expect(text).toContain(verdict);
+    expect(text.trimEnd().split('\n').length).toBeLessThanOrEqual(4);
+  });
+
+  test('Windows line ends give the same lines', () => {
+    const run = fixture('python/pytest.fail');
+    const body = (output: string) => shorten({ ...run, output })?.text.replace(/sh:\d+/, '');
+    expect(body(run.output.replaceAll('\n', '\r\n'))).toBe(body(run.output));
+  });
+
+  test('a line that no filter knows survives wherever it is put', () => {
+    const runs = FIXTURES.filter(({ command }) => !/^(git|gh pr) diff|logs/.test(command));
+    fc.assert(
+      fc.property(fc.constantFrom(...runs), fc.nat(), (run, place) => {
+        const lines = run.output.split('\n');
+        lines.splice(place % lines.length, 0, 'Unheard-of trouble in the flux capacitor');
+        expect(shown({ ...run, output: lines.join('\n') })).toContain('Unheard-of trouble in the flux capacitor');
+      }),
+      { seed: 7, numRuns: 1500 },
+    );
+  });
+});
+
+describe('a failure is never summarised as a success', () => {
+  test.each(['python/pytest-collection-error.fail', 'javascript/vitest-import-error.fail', 'javascript/jest-import-error.fail'])(
+    '%s shows the error and the status',
+    (name) => expect(shorten(fixture(name))?.text).toMatch(/absent[\s\S]*\[exit 1; \d+ lines cut: pith expand sh:\d+\]\n$/),
+  );
+
+  test('where the verdict and the status disagree, nothing is cut', () => {
+    expect(shorten({ ...fixture('python/pytest-verbose.pass'), exitCode: 1 })).toBeUndefined();
+    expect(shorten({ ...fixture('python/pytest-verbose.fail'), exitCode: 0 })).toBeUndefined();
+    expect(shorten({ ...fixture('javascript/npm-test.pass'), exitCode: 1 })).toBeUndefined();
+  });
+
+  test('a message that looks like progress stays', () => {
+    const run = fixture('javascript/jest-verbose.fail');
+    const message = 'coupon store is closed\n    ✓ connected\n    | a | b |';
+    expect(shown({ ...run, output: run.output.replace('coupon store is closed', message) })).toContain(message);
+  });
+
+  test('an interrupted run shows how far it got', () => {
+    const output = fixture('go/go-test-v.pass').output.replace(/(=== RUN {3}TestMerges\n)[\s\S]*/, '$1');
+    expect(shown({ command: 'go test -v', output, isPartial: true })).toMatch(/^=== RUN {3}TestMerges\n\[/);
+  });
+});
+
+describe('meaning is not dropped or spliced', () => {
+  test('git status keeps the state of a rebase, and git log every commit', () => {
+    expect(shorten(fixture('git/git-status-mid-rebase.pass'))?.text).toMatch(/rebase in progress[\s\S]*both modified: cart.txt/);
+    const log = shorten(fixture('git/git-log-50-stat.pass'))?.text;
+    expect(log?.match(/Add item (\d+) to the cart\n(.*\n)? .*\S/g)).toHaveLength(50);
+    expect(log?.match(/item\d+\.ts/g)).toHaveLength(50);
+  });
+
+  test('a diff keeps every changed line under its true number', () => {
+    const context = ' unchanged line of some length\n'.repeat(8);
+    const output = `diff --git a/q.sql b/q.sql\nindex 1..2 100644\n--- a/q.sql\n+++ b/q.sql\n@@ -1,17 +1,17 @@\n${context}--- a/comment\n+++ b/comment\n${context}`;
+    expect(shown({ command: 'git diff', output })).toContain('diff q.sql\n@@ -8 +8 @@\n unchanged line of some length\n--- a/comment\n+++ b/comment\n');
+  });
+
+  test('a long listing says how much is missing', () => {
+    const output = Array.from({ length: 1000 }, (_, n) => `src/parts/part${n}.ts\n`).join('');
+    expect(shown({ command: 'find src', output })).toMatch(/^src\/parts\/\n part0\.ts\n[\s\S]*\[700 more lines not shown\]/);
+  });
+
+  test('a folder in an assertion stays whole', () => {
+    const run = fixture('python/pytest.fail');
+    const output = run.output.replace('90 != 80', `'${run.cwd}/a' != 'a'`);
+    expect(shown({ ...run, output })).toContain(`'${run.cwd}/a' != 'a'`);
+  });
+
+  test('output in another locale, or of an unknown script, passes through', () => {
+    const german = `insgesamt 8\n${'-rw-r--r-- 1 dev dev 12  2. Mär 10:42 größe.txt\n'.repeat(20)}`;
+    expect(shorten({ command: 'ls -l', output: german, exitCode: 0 })).toBeUndefined();
+    expect(shorten({ command: 'npm test', output: 'record\n\n\n'.repeat(200), exitCode: 0 })).toBeUndefined();
+  });
+
+  test('shortened text is left as it is', () => {
+    const run = fixture('git/git-log-50-stat.pass');
+    expect(shorten({ ...run, output: shown(run) })).toBeUndefined();
+  });
+});
+
+describe('recognising commands', () => {
+  test.each([
+    ['uv run --with pytest-xdist python -m pytest -x', 'pytest'],
+    ['.venv/bin/pytest', 'pytest'],
+    ['CI=1 timeout 60 python3.12 -m pytest 2>&1', 'pytest'],
+    ['npx -y vitest@4 run', 'vitest'],
+    ['pnpm --filter web exec tsc', 'tsc'],
+    ['yarn jest', 'jest'],
+    ['./mvnw -q clean verify', 'maven'],
+    ['./gradlew :app:test', 'gradle'],
+    ['git -C "my app" status', 'git status'],
+    ['cargo +nightly test', 'cargo test'],
+    ['cd web && npm ci && npm test', 'npm install + script'],
+  ])('%s', (command, filter) => expect(filterOf(command)).toBe(filter));
+
+  test.each([
+    'grep -n x f | wc -l',
+    'git diff > out',
+    'echo $(git log)',
+    'pytest 2>&1 | grep y',
+    'cd d && cat a.yml',
+    'pytest && cat a.yml',
+    'git log && git diff',
+    'for f in a b; do git log $f; done',
+    'git show HEAD',
+    'git log --format=%H',
+    'git status --porcelain',
+    'jq . a.json',
+    'kubectl get pods -o yaml',
+    'eslint -f json .',
+    'npm run dev',
+    'npm run test:watch',
+    'make serve',
+    'tsc --watch',
+    'docker logs -f web',
+    'pytest &',
+    'pytest "',
+    './just-built',
+    'yarn',
+    '',
+  ])('%s passes through', (command) => expect(filterOf(command)).toBe(''));
+});
