@@ -7,16 +7,23 @@ import { tokenCounter } from '../../src/tokens/count.ts';
 import { FIXTURES, fixture } from './fixtures.ts';
 
 const shown = (run) => shorten(run)?.text ?? run.output;
-const filterOf = (command: string) => recognise(command).map(({ filter }) => filter.name).join(' + ');
+const filterOf = (command: string) =>
+  recognise(command)
+    .map(({ filter }) => filter.name)
+    .join(' + ');
 
 describe('fixtures', () => {
   test('there are at least 95 patterns, each with a passing and a failing run', () => {
     const patterns = FILTERS.flatMap(({ commands }) => commands);
     const covered = new Set(
-      FIXTURES.flatMap(({ command, exitCode }) => recognise(command).map(({ pattern }) => `${pattern}: ${exitCode === 0}`)),
+      FIXTURES.flatMap(({ command, exitCode }) =>
+        recognise(command).map(({ pattern }) => `${pattern}: ${exitCode === 0}`),
+      ),
     );
     expect(patterns.length).toBeGreaterThanOrEqual(95);
-    expect(patterns.flatMap((pattern) => [`${pattern}: true`, `${pattern}: false`]).filter((run) => !covered.has(run))).toEqual([]);
+    expect(
+      patterns.flatMap((pattern) => [`${pattern}: true`, `${pattern}: false`]).filter((run) => !covered.has(run)),
+    ).toEqual([]);
     expect(FIXTURES.filter(({ source }) => !/^(captured|reconstructed)$/.test(source))).toEqual([]);
   });
 
@@ -69,9 +76,12 @@ describe('fixtures', () => {
 });
 
 describe('a failure is never summarised as a success', () => {
-  test.each(['python/pytest-collection-error.fail', 'javascript/vitest-import-error.fail', 'javascript/jest-import-error.fail'])(
-    '%s shows the error and the status',
-    (name) => expect(shorten(fixture(name))?.text).toMatch(/absent[\s\S]*\[exit 1; \d+ lines cut: pith expand sh:\d+\]\n$/),
+  test.each([
+    'python/pytest-collection-error.fail',
+    'javascript/vitest-import-error.fail',
+    'javascript/jest-import-error.fail',
+  ])('%s shows the error and the status', (name) =>
+    expect(shorten(fixture(name))?.text).toMatch(/absent[\s\S]*\[exit 1; \d+ lines cut: pith expand sh:\d+\]\n$/),
   );
 
   test('where the verdict and the status disagree, nothing is cut', () => {
@@ -94,7 +104,9 @@ describe('a failure is never summarised as a success', () => {
 
 describe('meaning is not dropped or spliced', () => {
   test('git status keeps the state of a rebase, and git log every commit', () => {
-    expect(shorten(fixture('git/git-status-mid-rebase.pass'))?.text).toMatch(/rebase in progress[\s\S]*both modified: cart.txt/);
+    expect(shorten(fixture('git/git-status-mid-rebase.pass'))?.text).toMatch(
+      /rebase in progress[\s\S]*both modified: cart.txt/,
+    );
     const log = shorten(fixture('git/git-log-50-stat.pass'))?.text;
     expect(log?.match(/Add item (\d+) to the cart\n(.*\n)? .*\S/g)).toHaveLength(50);
     expect(log?.match(/item\d+\.ts/g)).toHaveLength(50);
@@ -103,12 +115,16 @@ describe('meaning is not dropped or spliced', () => {
   test('a diff keeps every changed line under its true number', () => {
     const context = ' unchanged line of some length\n'.repeat(8);
     const output = `diff --git a/q.sql b/q.sql\nindex 1..2 100644\n--- a/q.sql\n+++ b/q.sql\n@@ -1,17 +1,17 @@\n${context}--- a/comment\n+++ b/comment\n${context}`;
-    expect(shown({ command: 'git diff', output })).toContain('diff q.sql\n@@ -8 +8 @@\n unchanged line of some length\n--- a/comment\n+++ b/comment\n');
+    expect(shown({ command: 'git diff', output })).toContain(
+      'diff q.sql\n@@ -8 +8 @@\n unchanged line of some length\n--- a/comment\n+++ b/comment\n',
+    );
   });
 
   test('a long listing says how much is missing', () => {
     const output = Array.from({ length: 1000 }, (_, n) => `src/parts/part${n}.ts\n`).join('');
-    expect(shown({ command: 'find src', output })).toMatch(/^src\/parts\/\n part0\.ts\n[\s\S]*\[700 more lines not shown\]/);
+    expect(shown({ command: 'find src', output })).toMatch(
+      /^src\/parts\/\n part0\.ts\n[\s\S]*\[700 more lines not shown\]/,
+    );
   });
 
   test('a folder in an assertion stays whole', () => {

@@ -106,7 +106,11 @@ describe.skipIf(process.platform === 'win32')('run_shell', () => {
     const pending = run('./tree', { timeout_sec: cause === 'cancelling' ? 600 : 2 }, { signal: cancel.signal });
     await vi.waitFor(() => expect(existsSync(project.path('begun'))).toBe(true), 60_000);
     if (cause === 'cancelling') cancel.abort();
-    expect((await pending).structured).toMatchObject({ text: 'begun', exit_code: 137, timed_out: cause !== 'cancelling' });
+    expect((await pending).structured).toMatchObject({
+      text: 'begun',
+      exit_code: 137,
+      timed_out: cause !== 'cancelling',
+    });
     const pids = readFileSync(project.path('pids'), 'utf8').trim().split('\n').map(Number);
     await vi.waitFor(() => expect(pids.map(isRunning)).toEqual([false, false]), 60_000);
   });

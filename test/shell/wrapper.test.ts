@@ -46,7 +46,10 @@ describe.skipIf(process.platform === 'win32')('pith -c', () => {
     expect(project.run(['gain', '--json']).stdout).toContain('"shell"');
 
     project.run(['expand', '--purge']);
-    expect(project.run(['expand', handleIn(stdout)])).toMatchObject({ status: 1, stderr: expect.stringContaining('No output is kept') });
+    expect(project.run(['expand', handleIn(stdout)])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('No output is kept'),
+    });
     expect(project.run(['expand', '../../config.toml']).stderr).toContain('is not a handle');
   });
 
@@ -64,10 +67,19 @@ describe.skipIf(process.platform === 'win32')('pith -c', () => {
     'cd . && cat failing',
   ])('%s ends and prints as it does bare', (command) => {
     const project = withPytest('echo dying >&2; kill -USR1 $$');
-    const bare = spawnSync('bash', ['--norc', '-c', command], { cwd: project.root, env: project.env, encoding: 'utf8' });
+    const bare = spawnSync('bash', ['--norc', '-c', command], {
+      cwd: project.root,
+      env: project.env,
+      encoding: 'utf8',
+    });
     const { status, signal, stdout, stderr } = project.run(['-c', command]);
     const withoutFolder = (text: string) => text.replace(/^\S*bash/, 'bash');
-    expect([status, signal, stdout, withoutFolder(stderr)]).toEqual([bare.status, bare.signal, bare.stdout, bare.stderr]);
+    expect([status, signal, stdout, withoutFolder(stderr)]).toEqual([
+      bare.status,
+      bare.signal,
+      bare.stdout,
+      bare.stderr,
+    ]);
   });
 
   test('the command gets the same arguments, folder, environment and input, and can open its streams by name', () => {
@@ -103,7 +115,10 @@ describe.skipIf(process.platform === 'win32')('pith -c', () => {
   });
 
   test('a question shows before it is answered', async () => {
-    const { child, seen, closed } = started(withPytest('printf "Proceed? (y) "; read answer; echo $answer'), './pytest');
+    const { child, seen, closed } = started(
+      withPytest('printf "Proceed? (y) "; read answer; echo $answer'),
+      './pytest',
+    );
     await soon(() => expect(seen.stdout).toBe('Proceed? (y) '));
     child.stdin.end('y\n');
     await closed;
@@ -155,7 +170,11 @@ describe.skipIf(process.platform === 'win32')('pith -c', () => {
   });
 
   test('an unquoted command is refused, not half run', () => {
-    expect(new Project().run(['-c', 'echo', 'hi'])).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('quotes') });
+    expect(new Project().run(['-c', 'echo', 'hi'])).toMatchObject({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringContaining('quotes'),
+    });
   });
 });
 

@@ -9,6 +9,7 @@ import { runGit } from '../../workspace/git.ts';
 import { wslAdvice } from '../../workspace/wsl.ts';
 import type { Call } from '../call.ts';
 import { checkEmbeddings } from '../embeddings/check.ts';
+import { describeMisses } from '../shell/check.ts';
 
 export interface Finding {
   check: string;
@@ -94,6 +95,11 @@ const CHECKS: Check[] = [
     },
   },
   { name: 'embeddings', fix: 'Mend the errors above.', run: checkEmbeddings },
+  {
+    name: 'shell',
+    fix: 'Make the state folder readable.',
+    run: async ({ engine }) => ok(await describeMisses(engine.paths)),
+  },
 ];
 
 export async function runChecks(call: Call, repoId: string | undefined): Promise<Finding[]> {
