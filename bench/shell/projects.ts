@@ -94,7 +94,7 @@ export const PROJECTS: readonly RealProject[] = [
   {
     checkout: 'serde-rs+serde@fa7da4a93567',
     prepare: `cargo test ${SERDE_TESTS} --no-run`,
-    fault: ['serde_core/src/de/mod.rs', 'write!(formatter, "boolean `{}`", b)', 'write!(formatter, "bool `{}`", b)'],
+    fault: ['serde_core/src/de/mod.rs', '"unit value"', '"unit"'],
     checks: [
       {
         command: `cargo test ${SERDE_TESTS}`,

@@ -58,7 +58,8 @@ function recogniseCommand([program, ...args]: string[], filters: Filter[]): Reco
     if (pattern) return filter.unless?.test(flags) ? undefined : { filter, pattern };
   }
   if (!PACKAGE_RUNNER.test(program) || operands.length === 0) return undefined;
-  return recogniseCommand(args.slice(args.indexOf(operands[0])), filters);
+  const rest = args.slice(args.indexOf(operands[0]));
+  return recogniseCommand(rest[0] === 'exec' ? withoutLaunchers([program, ...rest]) : rest, filters);
 }
 
 export function matchesWord(pattern: string, word: string): boolean {

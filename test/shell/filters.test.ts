@@ -93,7 +93,7 @@ describe('a failure is never summarised as a success', () => {
   test('a message that looks like progress stays', () => {
     const run = fixture('javascript/jest-verbose.fail');
     const message = 'coupon store is closed\n    ✓ connected\n    | a | b |';
-    expect(shown({ ...run, output: run.output.replace('coupon store is closed', message) })).toContain(message);
+    expect(shown({ ...run, output: run.output.replace(/coupon store is closed$/m, message) })).toContain(message);
   });
 
   test('an interrupted run shows how far it got', () => {

@@ -30,7 +30,12 @@ function started(project: Project, command: string) {
 }
 
 const soon = (check: () => unknown) => vi.waitFor(check, { timeout: 60_000, interval: 20 });
-const pidIn = (project: Project) => soon(() => Number(/^\d+\n/.exec(readFileSync(project.path('pid'), 'utf8'))![0]));
+const pidIn = (project: Project) =>
+  soon(() => {
+    const pid = Number(readFileSync(project.path('pid'), 'utf8'));
+    expect(pid).toBeGreaterThan(0);
+    return pid;
+  });
 const handleIn = (text: string) => /sh:\d+/.exec(text)?.[0] ?? '';
 
 describe.skipIf(process.platform === 'win32')('pith -c', () => {
@@ -43,7 +48,8 @@ describe.skipIf(process.platform === 'win32')('pith -c', () => {
     expect(project.run(['expand', handleIn(stdout)]).stdout).toBe(FAILING);
     expect((await project.call('read_source', { path: handleIn(stdout) })).text).toContain('test_adds PASSED');
     expect(exposedPaths(project.pithHome)).toEqual([]);
-    expect(project.run(['gain', '--json']).stdout).toContain('"shell"');
+    const { total } = JSON.parse(project.run(['gain', '--json']).stdout);
+    expect([total.baseline > 0, total.recovered > total.baseline, total.saved < 0]).toEqual([true, true, true]);
 
     project.run(['expand', '--purge']);
     expect(project.run(['expand', handleIn(stdout)])).toMatchObject({
@@ -158,7 +164,7 @@ describe.skipIf(process.platform === 'win32')('pith -c', () => {
     const project = new Project({ deploy: '#!/bin/sh\nseq -f "step %g of the deployment" 50; echo live\n' });
     chmodSync(project.path('deploy'), 0o755);
     expect(project.run(['-c', './deploy now']).stdout).toContain('step 1 ');
-    expect(project.run(['doctor']).stdout).toContain('deploy ×1');
+    expect(project.run(['doctor', '--response-mode', 'full']).stdout).toContain('deploy ×1');
     project.configure("[[shell.filters]]\ncommand = './deploy now'\ndrop = ['^step']\nkeep = ['^step 7 ']");
     for (const _ of ['checked', 'cached']) {
       expect(project.run(['-c', './deploy now']).stdout).toMatch(/^step 7 of the deployment\nlive\n\[49 lines cut/);

@@ -75,15 +75,13 @@ export const CLOUD_FILTERS: readonly Filter[] = [
     ],
     rewrite: [
       [/^│ ?|^[╷╵]$/gm, ''],
-      [
-        /^(?:You may now begin working|If you ever set or change modules|Note: You didn't use the -out).*(?:\n.+)*/gm,
-        '',
-      ],
-      [/^\w+ used the selected providers.*(?:\n.+)*/gm, ''],
       [/(?<=\S) {2,}= /g, ' = '],
     ],
     drop: [
       /^\S+: (Refreshing state|Reading|Creating|Modifying|Destroying|Still \w+)\.\.\.|^\S+: Read complete after/,
+      /^(You may now begin working|any changes that are required for|should now work\.$|If you ever set or change modules)/,
+      /^(rerun this command to reinitialize|commands will detect it|\w+ used the selected providers|plan\. Resource actions)/,
+      /^(Note: You didn't use the -out|guarantee to take exactly these)|^ {2}(\+ create|~ update in-place|- destroy)$/,
       /^Initializing .*\.\.\.$|^- (Finding|Installing) |^ +\+ \S+ = \(known after apply\)$|^ +# \(\d+ unchanged \w+ hidden\)$/,
     ],
   },

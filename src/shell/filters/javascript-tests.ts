@@ -1,10 +1,7 @@
-import type { Filter, Rewrite } from '../filter.ts';
+import type { Filter } from '../filter.ts';
 import { CODE_FRAME } from './common.ts';
 
 const DIFF_LEGEND = /^\s*[-+] (Expected|Received) +[-+] \d+$/;
-
-/** A suite's title says nothing once the tests under it are gone. */
-const PASSING_TREE: Rewrite = [/^ {2,}[^\s✓✔].*\n(?=(?: {4,}[^\s✓✔].*\n){0,6} {4,}[✓✔] )/gm, ''];
 
 export const JAVASCRIPT_TEST_FILTERS: readonly Filter[] = [
   {
@@ -37,11 +34,13 @@ export const JAVASCRIPT_TEST_FILTERS: readonly Filter[] = [
     rewrite: [
       [/^Summary of all failing tests\n[\s\S]*?(?=^Test Suites: )/m, '', /^ {2}● [\s\S]*^Summary of all failing/m],
       [/^ +✕ .*\n/gm, '', /^ {2}● /m],
-      PASSING_TREE,
       [/^ +> \d+ \| */gm, '    > '],
     ],
-    drop: [/^PASS |^ {2,}[✓○] |^Snapshots: +0 total|^Time: |^Ran all test suites/],
-    sections: [{ from: /^ {2}● /, until: /^(PASS |FAIL |Test Suites: )/, drop: [CODE_FRAME, DIFF_LEGEND] }],
+    drop: [/^Snapshots: +0 total|^Time: |^Ran all test suites/],
+    sections: [
+      { from: /^(PASS|FAIL) /, until: /^$|^\S|^ {2}console\./, drop: [/^PASS |^ +[^\s✕]/] },
+      { from: /^ {2}● /, until: /^(PASS |FAIL |Test Suites: )/, drop: [CODE_FRAME, DIFF_LEGEND] },
+    ],
   },
   {
     name: 'mocha',
@@ -51,7 +50,8 @@ export const JAVASCRIPT_TEST_FILTERS: readonly Filter[] = [
     signature: /^ {2}\d+ passing \(/m,
     passed: /^ {2}\d+ passing \(/m,
     failed: /^ {2}\d+ failing$/m,
-    rewrite: [PASSING_TREE],
+    // A suite's title says nothing once the tests under it are gone.
+    rewrite: [[/^ {2,}(?!.*Error)[^\s✓✔].*\n(?=(?: {4,}[^\s✓✔].*\n){0,6} {4,}[✓✔] )/gm, '']],
     drop: [/^ {2,}[✓✔] /],
     sections: [{ from: /^ {2}\d+ failing$/ }],
   },
