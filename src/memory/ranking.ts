@@ -36,7 +36,7 @@ const MAX_COMBINED_PARTS = 5;
 const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.6;
 const TITLE_WEIGHT = 2;
-const VERBATIM_FACTOR = 1.5;
+const VERBATIM_FACTOR = 2;
 
 /** BM25, best first. Quoted phrases must be present; other words only rank. No character is an operator. */
 export function rankRows<Item extends Row>(
@@ -52,7 +52,8 @@ export function rankRows<Item extends Row>(
     matchingRows(database, corpus.table, [...terms.map(quoted), ...filter].join(' AND '), most);
   const parts = weighed(database, corpus.table, written, newest);
   const items = corpus.load(candidates(parts, newest).slice(0, Math.max(MIN_ROWS_SCORED, 2 * limit)));
-  const meanLength = sum(items.map(({ terms }) => terms.length)) / items.length;
+  const lengths = items.map(({ terms }) => occurrences(terms, ' '));
+  const meanLength = sum(lengths) / items.length;
   const pieces = query
     .toLowerCase()
     .split(/["“”\s]+/)
@@ -60,10 +61,11 @@ export function rankRows<Item extends Row>(
   // The index knows neither punctuation nor word order, so "C++" is told from "C" here.
   const verbatim = new Set([pieces.join(' '), ...pieces.filter((piece) => /[^\p{L}\p{N}]/u.test(piece))]);
   return items
-    .map((item) => {
-      const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * item.terms.length) / meanLength);
+    .map((item, position) => {
+      const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * lengths[position]) / meanLength);
       const gains = parts.map(({ terms, weight }) => {
-        const count = occurrences(item.terms, terms) + TITLE_WEIGHT * occurrences(item.terms, inTitle(terms));
+        const count =
+          occurrences(item.terms, ` ${terms} `) + TITLE_WEIGHT * occurrences(item.terms, ` ${inTitle(terms)} `);
         return (weight * count * (SATURATION + 1)) / (count + damping);
       });
       const text = corpus.textOf(item).toLowerCase();
@@ -162,8 +164,7 @@ function inTitle(terms: string): string {
   return terms.split(' ').map(titleTerm).join(' ');
 }
 
-function occurrences(text: string, terms: string): number {
-  const needle = ` ${terms} `;
+function occurrences(text: string, needle: string): number {
   let count = 0;
   for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + 1)) count++;
   return count;

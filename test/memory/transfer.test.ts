@@ -87,5 +87,7 @@ test('what is stored for search keeps its form: a change to it needs a migration
     value: { parseHTTPHeaders2: 'running 7 连接池' },
     scope: 'global',
   });
-  expect(project.engine.service(openMemory).get('SELECT terms FROM entries').terms).toMatchInlineSnapshot();
+  expect(project.engine.service(openMemory).get('SELECT terms FROM entries').terms).toMatchInlineSnapshot(
+    `" §439083f38956 §ed954e41fa3f §§cafe cafe ¶ pars http header parsehttpheaders2 ¶ run 7 连接 接池 "`,
+  );
 });
