@@ -14,7 +14,7 @@ export const suite: Suite<{ misses?: boolean }> = {
     for (const [part, byTool] of Object.entries(requests)) {
       for (const [tool, sentences] of Object.entries(byTool)) {
         for (const sentence of sentences) {
-          const names = rankTools([...OPERATIONS], sentence).map(({ operation }) => operation.name);
+          const names = rankTools(OPERATIONS, sentence).map(({ operation }) => operation.name);
           const metrics = { first: +(names[0] === tool), in_top_3: +names.slice(0, 3).includes(tool) };
           log.add({ set: `tool requests, ${part}`, tool: 'pith', metrics });
           if (misses && !metrics.first) console.log(`${part}: "${sentence}" gave ${names[0]}, not ${tool}`);

@@ -1,5 +1,5 @@
 import type { Database } from '../storage/database.ts';
-import { sum } from '../support/collections.ts';
+import { groupBy, sum } from '../support/collections.ts';
 import { termsOf, titleTerm } from './terms.ts';
 
 export interface Corpus<Item extends Row> {
@@ -27,11 +27,13 @@ interface Part {
 }
 
 // FTS5's own ranking scores every row that matches. These bounds keep a search to the same work at any size.
-const ROWS_PER_PART = 1500;
+const ROWS_PER_PART = 500;
 const ROWS_PER_COMBINATION = 100;
 const MIN_ROWS_SCORED = 60;
 const MAX_PARTS = 24;
 const MAX_COMBINED_PARTS = 5;
+const IN_TITLE = 1 << MAX_PARTS;
+const TITLE_PROMISE = 1.2;
 
 const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.6;
@@ -51,7 +53,7 @@ export function rankRows<Item extends Row>(
   const newest = (terms: string[], most: number): number[] =>
     matchingRows(database, corpus.table, [...terms.map(quoted), ...filter].join(' AND '), most);
   const parts = weighed(database, corpus.table, written, newest);
-  const items = corpus.load(candidates(parts, newest).slice(0, Math.max(MIN_ROWS_SCORED, 2 * limit)));
+  const items = corpus.load(candidates(parts, newest, Math.max(MIN_ROWS_SCORED, 2 * limit)));
   const lengths = items.map(({ terms }) => occurrences(terms, ' '));
   const meanLength = sum(lengths) / items.length;
   const pieces = query
@@ -111,18 +113,15 @@ function weighed(
 }
 
 /** Rows by the weight of the parts that they are known to hold. */
-function candidates(parts: Part[], newest: Newest): number[] {
+function candidates(parts: Part[], newest: Newest, most: number): number[] {
   const held = new Map<number, number>();
   const note = (rows: number[], mask: number): void => {
     for (const row of rows) held.set(row, (held.get(row) ?? 0) | mask);
   };
-  const titled = new Set<number>();
   for (const [position, { rows, terms }] of parts.entries()) {
     note(rows, 1 << position);
     if (rows.length <= MIN_ROWS_SCORED) continue;
-    const inTitles = newest([inTitle(terms)], ROWS_PER_COMBINATION);
-    note(inTitles, 1 << position);
-    for (const row of inTitles) titled.add(row);
+    note(newest([inTitle(terms)], ROWS_PER_COMBINATION), (1 << position) | IN_TITLE);
   }
   // Older rows are missing from a list that was cut short. Those that matter also hold the query's rarer parts.
   for (let count = 2; count <= Math.min(parts.length, MAX_COMBINED_PARTS); count++) {
@@ -131,18 +130,22 @@ function candidates(parts: Part[], newest: Newest): number[] {
       parts.slice(0, count).map(({ terms }) => terms),
       ROWS_PER_COMBINATION,
     );
-    if (rows.length === 0) break;
     note(rows, 2 ** count - 1);
+    // Few enough to score them all.
+    if (rows.length <= MIN_ROWS_SCORED / 2) break;
   }
-  const weights = new Map<number, number>();
-  const weightOf = (mask: number): number => {
-    if (!weights.has(mask))
-      weights.set(mask, sum(parts.map(({ weight }, position) => ((mask >> position) & 1) * weight)));
-    return weights.get(mask) as number;
-  };
-  return Array.from(held, ([row, mask]) => ({ row, weight: weightOf(mask) * (titled.has(row) ? 1.2 : 1) }))
-    .sort((a, b) => b.weight - a.weight || b.row - a.row)
-    .map(({ row }) => row);
+  // There are thousands of rows but few sets of parts, so the sets are sorted.
+  const weightOf = (mask: number): number =>
+    sum(parts.map(({ weight }, position) => ((mask >> position) & 1) * weight)) * (mask & IN_TITLE ? TITLE_PROMISE : 1);
+  const groups = Array.from(
+    groupBy(held.keys(), (row) => held.get(row) as number),
+    ([mask, rows]) => ({ rows, weight: weightOf(mask) }),
+  );
+  const best: number[] = [];
+  for (const { rows } of groups.sort((a, b) => b.weight - a.weight)) {
+    if (best.length < most) best.push(...rows.slice(0, most - best.length));
+  }
+  return best;
 }
 
 function matchingRows(database: Database, table: string, expression: string, most: number): number[] {

@@ -1,68 +1,91 @@
+import { Vocabulary } from '../../index/words.ts';
 import { termsOf } from '../../memory/terms.ts';
 import { memoized, sum } from '../../support/collections.ts';
 import type { Operation } from '../operation.ts';
 import { fullSchema } from '../schema.ts';
+import examples from './example-requests.json';
+import { COMMON_WORDS, conceptOf, withoutNames } from './wording.ts';
 
-const FIELD_WEIGHTS = { name: 2, description: 1.2, purpose: 1, parameters: 0.3 };
-const SATURATION = 1;
-const PAIR_WEIGHT = 0.6;
-/** Grammar says little alone, but in a pair it often is the request: "where is", "who else". */
-const FUNCTION_WORD_WEIGHT = 0.15;
-const FUNCTION_WORDS = new Set(
-  termsOf(`a an the this that these those it its i me my we us our you your they them their of to in on at by for from
-    with as and or but so if is are was were be been do does did have has can could would should will please want need
-    s t there some any about into than then just not no`),
-);
+/** Model-written requests by tool. A tool that has none is found by its declaration alone. */
+const EXAMPLES: Record<string, string[] | undefined> = examples;
 
-/** For each term and each pair of adjacent terms, its weighted count in what the registry says about a tool. */
-const featuresOf = memoized((operation: Operation): Map<string, number> => {
-  const { name, command = '', description, purpose = '' } = operation;
-  const parameters = Object.entries(fullSchema(operation).properties).map(
-    ([parameter, schema]) => `${parameter}. ${schema.description ?? ''}. ${schema.enum?.join('. ') ?? ''}`,
-  );
+const FIELD_WEIGHTS = { name: 2, prose: 1, parameters: 0.15 };
+const FEATURE_WEIGHTS = { word: 1, synonym: 0.7, commonWord: 0.3, pair: 0.35, opening: 0.4 };
+const SATURATION = 1.8;
+/** A request says what to do first, and then to what. Weight halves over this many words. */
+const HALVING_WORDS = 20;
+const MAX_REQUEST_LENGTH = 1000;
+/** A tool that a request names is either wanted or asked about, so it stays near the top. */
+const NAMED_BONUS = 1;
+
+interface Feature {
+  key: string;
+  weight: number;
+  position: number;
+}
+
+/** Each feature's weighted count in what the registry says about a tool. */
+const countsOf = memoized((operation: Operation): Map<string, number> => {
+  const { name, description, purpose = '' } = operation;
   const fields = {
-    name: `${name.replaceAll('_', ' ')}. ${command}`,
-    description,
-    purpose,
-    parameters: parameters.join('. '),
+    name: [name.replaceAll('_', ' ')],
+    prose: [
+      ...`${description} ${purpose}`.split(/[.:;?]\s/),
+      ...(EXAMPLES[name] ?? []).map((text) => withoutNames(text, Object.keys(EXAMPLES))),
+    ],
+    parameters: Object.entries(fullSchema(operation).properties).map(
+      ([parameter, schema]) => `${parameter} ${schema.description ?? ''} ${schema.enum?.join(' ') ?? ''}`,
+    ),
   };
+  const vocabulary = new Vocabulary();
   const counts = new Map<string, number>();
   for (const [field, weight] of Object.entries(FIELD_WEIGHTS)) {
-    for (const feature of new Set(featuresIn(fields[field as keyof typeof fields])))
-      counts.set(feature, (counts.get(feature) ?? 0) + weight);
+    for (const { key } of fields[field as keyof typeof fields].flatMap((text) => featuresIn(text, vocabulary))) {
+      counts.set(key, (counts.get(key) ?? 0) + weight);
+    }
   }
   return counts;
 });
 
 /** BM25 over the registry's own words, best first. Tools that share no word with the request are left out. */
-export function rankTools(operations: Operation[], request: string): { operation: Operation; score: number }[] {
-  const named = operations.find(({ name }) => name === request.trim());
-  const weights = [...new Set(featuresIn(request))].map((feature) => {
-    const holders = sum(operations.map((operation) => Math.min(1, featuresOf(operation).get(feature) ?? 0)));
-    const rarity = Math.log(1 + (operations.length - holders + 0.5) / (Math.max(1, holders) + 0.5));
-    return { feature, weight: rarity * kindWeight(feature) };
+export function rankTools(
+  operations: readonly Operation[],
+  request: string,
+): { operation: Operation; score: number }[] {
+  const text = withoutNames(
+    request.slice(0, MAX_REQUEST_LENGTH),
+    operations.map(({ name }) => name),
+  );
+  const weights = featuresIn(text, new Vocabulary()).map(({ key, weight, position }) => {
+    const holders = sum(operations.map((operation) => Math.min(1, countsOf(operation).get(key) ?? 0)));
+    const rarity = Math.log(1 + operations.length / (holders + 1));
+    return { key, weight: rarity * weight * 2 ** (-position / HALVING_WORDS) };
   });
   return operations
     .map((operation) => {
-      const gains = weights.map(({ feature, weight }) => {
-        const count = featuresOf(operation).get(feature) ?? 0;
+      const gains = weights.map(({ key, weight }) => {
+        const count = countsOf(operation).get(key) ?? 0;
         return (weight * count) / (count + SATURATION);
       });
-      return { operation, score: sum(gains) + (operation === named ? 100 : 0) };
+      const isNamed = request.includes(operation.name);
+      return { operation, score: sum(gains) + +isNamed * NAMED_BONUS * (request.trim() === operation.name ? 10 : 1) };
     })
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score);
 }
 
-function kindWeight(feature: string): number {
-  const terms = feature.split(' ');
-  if (terms.every((term) => FUNCTION_WORDS.has(term))) return FUNCTION_WORD_WEIGHT;
-  return terms.length > 1 ? PAIR_WEIGHT : 1;
-}
-
-function featuresIn(text: string): string[] {
-  return text.split(/[.,:;?]\s/).flatMap((clause) => {
-    const terms = termsOf(clause);
-    return [...terms, ...terms.slice(1).map((term, position) => `${terms[position]} ${term}`)];
+/** The distinct words, groups of synonyms and pairs of neighbours in a text, and its opening word. */
+function featuresIn(text: string, vocabulary: Vocabulary): Feature[] {
+  const terms = termsOf(text, vocabulary).filter((term) => !['a', 'an', 'the'].includes(term));
+  const features = terms.flatMap((term, position): Feature[] => {
+    const concept = conceptOf(term);
+    const weight = FEATURE_WEIGHTS[COMMON_WORDS.has(term) ? 'commonWord' : concept === term ? 'word' : 'synonym'];
+    const pair = `${conceptOf(terms[position - 1] ?? '')} ${concept}`;
+    return [
+      { key: term, weight, position },
+      { key: concept, weight, position },
+      { key: pair, weight: FEATURE_WEIGHTS[position ? 'pair' : 'opening'], position },
+    ];
   });
+  return [...new Map(features.reverse().map((feature) => [feature.key, feature])).values()];
 }
