@@ -1,5 +1,6 @@
 import { PithError } from '../support/error.ts';
 import { clip } from '../support/text.ts';
+import type { SourceText } from '../workspace/source-text.ts';
 import type { LineRange } from './rows.ts';
 
 export const MODES = [
@@ -49,10 +50,18 @@ export function parseMode(written: string): ModeRequest {
 /** Below this, a second call for the rest would cost more than a view saves. */
 const SMALL_FILE_TOKENS = 2000;
 
+/** An outline points at lines, which is no help where they are this long. */
+const UNBROKEN_LINE_LENGTH = 2000;
+
 /** What `auto` stands for. */
-export function chooseMode(fileTokens: number, budget: number, query: string | undefined): Mode {
+export function chooseMode(
+  { text, lineCount }: SourceText,
+  fileTokens: number,
+  budget: number,
+  query: string | undefined,
+): Mode {
   const fits = fileTokens <= budget;
   if (fits && fileTokens <= SMALL_FILE_TOKENS) return 'full';
-  if (query === undefined) return 'map';
+  if (query === undefined) return text.length / lineCount > UNBROKEN_LINE_LENGTH ? 'full' : 'map';
   return fits && FIX_INTENT.test(query) ? 'full' : 'task';
 }

@@ -13,7 +13,7 @@ interface Piece extends Position {
   text: string;
 }
 
-const LONG_ROW = 400;
+const LONG_ROW = 2000;
 const PIECE_LENGTH = 16;
 
 /** The next stretch of a view, in pieces that a budget may end between: whole rows, or bits of long ones. */

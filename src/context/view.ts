@@ -37,12 +37,12 @@ export async function viewRows(
   const facts = await document.facts();
   if (facts.outline.symbols.length === 0) {
     const { dataOutline } = await import('./outlines/outline.ts');
-    const rows = dataOutline(path, source);
+    const rows = dataOutline(path, source, facts.outline.sections);
     return rows.length ? rows : undefined;
   }
   const isGuessed = facts.outline.symbols[0].isGuessed;
   const caveat = isGuessed ? [noteRow('No grammar: symbols are found by pattern, and spans are rough.', 1)] : [];
   if (mode === 'map') return [...caveat, ...mapRows(facts, source)];
   if (mode === 'reference') return [...caveat, ...referenceRows(facts, source)];
-  return [...caveat, ...signatureRows(facts, options.includePrivate)];
+  return [...caveat, ...signatureRows(facts, source, options.includePrivate)];
 }

@@ -1,11 +1,14 @@
+import type { SectionFact } from '../../languages/facts.ts';
 import { clip } from '../../support/text.ts';
 import type { SourceText } from '../../workspace/source-text.ts';
 import { gapRow, outlineRow, type Row } from '../rows.ts';
 import { jsonNodes, notebookRows } from './json.ts';
 import { LOCK_FILE, lockRows } from './lock-files.ts';
 import { logRows } from './logs.ts';
-import { type Node, nestedNodes, treeRows } from './tree.ts';
+import { MAX_TEXT_LENGTH, type Node, nestedNodes, treeRows } from './tree.ts';
 
+const MIN_SECTIONS = 5;
+const MAX_SECTIONS = 40;
 const SAMPLED_RECORDS = 5;
 const MAX_RECORD_LENGTH = 400;
 
@@ -21,13 +24,24 @@ const FORMATS: [path: RegExp, rowsOf: (source: SourceText) => Row[]][] = [
   [/\.(log(\.\d+)?|out|stdout|stderr)$|^sh:\d+$/i, logRows],
 ];
 
-/** The outline of data or prose. Empty where the format is unknown or shows no structure. */
-export function dataOutline(path: string, source: SourceText): Row[] {
+/** The outline of data or prose. Empty for a short text that shows no structure. */
+export function dataOutline(path: string, source: SourceText, sections: SectionFact[]): Row[] {
   for (const [pattern, rowsOf] of FORMATS) {
     const rows = pattern.test(path) ? rowsOf(source) : [];
     if (rows.length) return rows;
   }
-  return [];
+  return sections.length < MIN_SECTIONS ? [] : sectionRows(source, sections);
+}
+
+/** Even stretches of any text, each by its first line. */
+function sectionRows(source: SourceText, sections: SectionFact[]): Row[] {
+  const step = Math.ceil(sections.length / MAX_SECTIONS);
+  return sections
+    .filter((_, index) => index % step === 0)
+    .map(({ line }, index, shown) => {
+      const endLine = (shown[index + 1]?.line ?? source.lineCount + 1) - 1;
+      return outlineRow(line, endLine, clip(source.line(line).trim(), MAX_TEXT_LENGTH));
+    });
 }
 
 function yamlNodes(source: SourceText): Node[] {

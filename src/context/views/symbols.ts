@@ -1,5 +1,5 @@
 import { type Outline, type SymbolFact, TYPE_KINDS } from '../../languages/facts.ts';
-import { groupBy } from '../../support/collections.ts';
+import { groupBy, sum } from '../../support/collections.ts';
 import type { SourceText } from '../../workspace/source-text.ts';
 import type { Facts } from '../document.ts';
 import { keptRows, linesOf, noteRow, outlineRow, type Row } from '../rows.ts';
@@ -7,7 +7,13 @@ import { keptRows, linesOf, noteRow, outlineRow, type Row } from '../rows.ts';
 const DATA_KINDS = new Set<string>(['variable', 'constant', 'field', 'property']);
 const MAX_SIGNATURE_LENGTH = 120;
 const MAX_DECLARATION_LINES = 12;
-const MODIFIERS = /^((export|public|pub|final|virtual|override|inline|open|readonly|sealed|synchronized) )+/;
+const NAMES_PER_ROW = 30;
+/** Signatures that are this long in all, and this share of their file, are no summary of it. */
+const DENSE_LENGTH = 4000;
+const DENSE_SHARE = 0.15;
+const SHORT_LINES = 8;
+/** Modifiers that change nothing for a caller, and generic constraints. */
+const NOISE = /^((export|public|pub|final|virtual|override|inline|open|readonly|sealed|synchronized) )+| where( .*)?$/g;
 
 /** The symbols that other code can name, as a tree. */
 class SymbolTree {
@@ -26,74 +32,90 @@ class SymbolTree {
   }
 }
 
-/** Types and functions with their signatures. Data, and what is private, by name alone. */
-export function signatureRows({ outline }: Facts, includePrivate: boolean | undefined): Row[] {
+/** How an outline shows its symbols. */
+interface Style {
+  /** What a symbol holds is listed even if the symbol is not. */
+  lists(symbol: SymbolFact, isLeaf: boolean): boolean;
+  /** Whether a symbol that holds no other shares a row with such neighbours, by name alone. */
+  isMinor(symbol: SymbolFact): boolean;
+  title(symbol: SymbolFact, hasHolder: boolean): string;
+}
+
+function outlineRows(outline: Outline, style: Style): Row[] {
   const tree = new SymbolTree(outline);
   const rows: Row[] = [];
-  let hidden = 0;
   const visit = (holder: SymbolFact | undefined, depth: number): void => {
-    let names: SymbolFact[] = [];
+    let run: SymbolFact[] = [];
     const flush = (): void => {
-      if (names.length) rows.push(namesRow(names, depth));
-      names = [];
+      const [first] = run;
+      if (!first) return;
+      const others = run.length > 1 ? ` (+${run.length - 1} so named)` : '';
+      const names = [...new Set(run.map(({ name }) => name))].join(', ');
+      const isMinor = style.isMinor(first) && tree.under(first).length === 0;
+      const text = isMinor ? names : style.title(first, !!holder) + others;
+      rows.push(outlineRow(first.line, run[run.length - 1].endLine, text, depth));
+      run = [];
     };
     for (const symbol of tree.under(holder)) {
       const isLeaf = tree.under(symbol).length === 0;
-      if (symbol.isPrivate && isLeaf && !includePrivate) hidden++;
-      else if (isLeaf && DATA_KINDS.has(symbol.kind)) names.push(symbol);
-      else {
-        flush();
-        rows.push(outlineRow(symbol.line, symbol.endLine, shortSignature(symbol), depth));
-        visit(symbol, depth + 1);
-      }
-    }
-    flush();
-  };
-  visit(undefined, 0);
-  return hidden ? [...rows, noteRow(`… ${hidden} private; mode=map names them`, Infinity)] : rows;
-}
-
-function shortSignature({ signature, name }: SymbolFact): string {
-  const short = signature.replace(MODIFIERS, '');
-  const nameEnd = short.indexOf(name) + name.length;
-  if (!short.includes(name)) return name;
-  if (short.length - nameEnd <= MAX_SIGNATURE_LENGTH) return short;
-  const kept = short.slice(0, nameEnd + MAX_SIGNATURE_LENGTH);
-  return `${kept.slice(0, Math.max(nameEnd, kept.lastIndexOf(',') + 1))}…`;
-}
-
-/** Neighbours on one row, which spans them all. */
-function namesRow(symbols: SymbolFact[], depth: number): Row {
-  const names = [...new Set(symbols.map(({ name }) => name))];
-  return outlineRow(symbols[0].line, symbols[symbols.length - 1].endLine, names.join(', '), depth);
-}
-
-/** Every name with its span, one row for each holder. `within` limits it to the symbols that start in some lines. */
-export function structureRows(outline: Outline, within: (symbol: SymbolFact) => boolean = () => true): Row[] {
-  const tree = new SymbolTree(outline);
-  const rows: Row[] = [];
-  const visit = (holder: SymbolFact | undefined, depth: number): void => {
-    let data: SymbolFact[] = [];
-    const flush = (): void => {
-      if (data.length) rows.push(namesRow(data, depth));
-      data = [];
-    };
-    for (const symbol of tree.under(holder)) {
-      const { line, endLine, kind, name, qualifiedName } = symbol;
-      if (!within(symbol)) visit(symbol, depth);
-      else if (DATA_KINDS.has(kind) && tree.under(symbol).length === 0) data.push(symbol);
-      else {
-        flush();
-        const title = holder ? name : qualifiedName;
-        const isPlain = !TYPE_KINDS.has(kind) && kind !== 'module';
-        rows.push(outlineRow(line, endLine, isPlain ? title : `${kind} ${title}`, depth));
-        visit(symbol, depth + 1);
-      }
+      const isListed = style.lists(symbol, isLeaf);
+      const joins = (first: SymbolFact): boolean =>
+        style.isMinor(first) ? style.isMinor(symbol) && run.length < NAMES_PER_ROW : first.name === symbol.name;
+      if (!isLeaf || !isListed || (run[0] && !joins(run[0]))) flush();
+      if (isListed) run.push(symbol);
+      if (isLeaf) continue;
+      flush();
+      visit(symbol, depth + Number(isListed));
     }
     flush();
   };
   visit(undefined, 0);
   return rows;
+}
+
+function isData({ kind }: SymbolFact): boolean {
+  return DATA_KINDS.has(kind);
+}
+
+function isShort(symbol: SymbolFact): boolean {
+  return isData(symbol) || symbol.endLine - symbol.line < SHORT_LINES;
+}
+
+function nameOf({ kind, name, qualifiedName }: SymbolFact, hasHolder: boolean): string {
+  const title = hasHolder ? name : qualifiedName;
+  return TYPE_KINDS.has(kind) || kind === 'module' ? `${kind} ${title}` : title;
+}
+
+function shortSignature({ signature, name }: SymbolFact): string {
+  const short = signature.replace(NOISE, '');
+  if (!short.includes(name)) return name;
+  const nameEnd = short.indexOf(name) + name.length;
+  if (short.length - nameEnd <= MAX_SIGNATURE_LENGTH) return short;
+  const kept = short.slice(0, nameEnd + MAX_SIGNATURE_LENGTH);
+  return `${kept.slice(0, Math.max(nameEnd, kept.lastIndexOf(',') + 1))}…`;
+}
+
+/** Types and functions with their signatures, and data by name. */
+export function signatureRows({ outline }: Facts, source: SourceText, includePrivate = false): Row[] {
+  const lists = ({ isPrivate }: SymbolFact, isLeaf: boolean): boolean => includePrivate || !isPrivate || !isLeaf;
+  let rows = outlineRows(outline, { lists, isMinor: isData, title: shortSignature });
+  const length = sum(rows.map(({ label, text }) => 2 * label.length + text.length));
+  if (length > Math.max(DENSE_LENGTH, source.text.length * DENSE_SHARE)) {
+    const note = noteRow('Mostly declarations, so names only; mode=reference has them whole.', 1);
+    rows = [note, ...outlineRows(outline, { lists, isMinor: isShort, title: nameOf })];
+  }
+  const hidden = includePrivate ? 0 : outline.symbols.filter(({ isPrivate, isLocal }) => isPrivate && !isLocal).length;
+  return hidden ? [...rows, noteRow(`… ${hidden} private; mode=map names them`, Infinity)] : rows;
+}
+
+/** Names and spans. */
+function structureRows(outline: Outline): Row[] {
+  return outlineRows(outline, { lists: () => true, isMinor: isData, title: nameOf });
+}
+
+/** The names around the source that a view shows. */
+export function remainderRows(outline: Outline, isShown: (symbol: SymbolFact) => boolean): Row[] {
+  return outlineRows(outline, { lists: (symbol) => !isShown(symbol), isMinor: isShort, title: nameOf });
 }
 
 /** Imports, exports and structure. */

@@ -7,20 +7,34 @@ import { CALLABLE_KINDS, type Outline, type Span } from '../../languages/facts.t
 import { NO_REFERENCES } from '../../languages/references.ts';
 import { LineSelector } from '../../search/line-selector.ts';
 import { parseQuery } from '../../search/query.ts';
-import { rank } from '../../search/rank.ts';
-import { sum } from '../../support/collections.ts';
+import { type RankedUnit, rank } from '../../search/rank.ts';
+import { floorIndex } from '../../support/collections.ts';
+import { escapeRegExp } from '../../support/text.ts';
+import type { SourceText } from '../../workspace/source-text.ts';
 import type { Document } from '../document.ts';
 import { keptRows, type LineRange, linesOf, type Row } from '../rows.ts';
-import { structureRows } from './symbols.ts';
+import { remainderRows } from './symbols.ts';
 
-const env = (name: string, value: number): number => Number(process.env[name] ?? value);
-/** The best unit is always shown. Others join it while all of them stay within this share of the file. */
-const SHOWN_SHARE = env('T_SHARE', 0.25);
-/** Of the best unit's score. */
-const MIN_SCORE = env('T_MIN', 0.4);
-/** A unit this close to the best may go past the share. */
-const RIVAL_SCORE = env('T_RIVAL', 0.8);
-const MAX_UNITS = env('T_UNITS', 12);
+/** A unit that may be shown. */
+interface Candidate {
+  unit: number;
+  /** Its code, without the doc comment above it. */
+  ranges: LineRange[];
+  /** 1 for the best match. */
+  relevance: number;
+}
+
+/** What is shown grows more slowly than the file: this many characters of a file of `USUAL_LENGTH`. */
+const USUAL_ALLOWANCE = 8800;
+const USUAL_LENGTH = 30_000;
+const GROWTH = 0.4;
+/** What a unit gains from the best match that calls it or that it calls. */
+const NEIGHBOUR_SHARE = 0.3;
+const MIN_RELEVANCE = 0.05;
+/** How many of the best matches bring their neighbours. */
+const SEEDS = 6;
+const MAX_CANDIDATES = 60;
+const SMALL_TYPE_LINES = 30;
 const WINDOWS = 12;
 const WINDOW_LINES = 2;
 const MAX_RANKED_LENGTH = 8 * 1024 * 1024;
@@ -36,40 +50,37 @@ export async function taskRows(
   const { source } = document;
   const { outline } = await document.facts();
   const query = parseQuery(text);
-  const kept = new Uint8Array(source.lineCount + 2);
-  const lengthOf = (ranges: LineRange[]): number =>
-    sum(ranges.map(([first, last]) => source.offsetOf(last + 1) - source.offsetOf(first)));
-  const windowsIn = (spans: Span[]): LineRange[] =>
-    new LineSelector(query)
-      .select(source, spans, WINDOWS)
-      .map(({ line }) => [Math.max(1, line - WINDOW_LINES), line + WINDOW_LINES]);
+  const kept = new Uint8Array(source.lineCount + 1);
+  const keep = (ranges: LineRange[]): void => {
+    for (const [first, last] of ranges) kept.fill(1, first, last + 1);
+  };
+  const keepBestLines = (spans: Span[]): void => {
+    const lines = new LineSelector(query).select(source, spans, WINDOWS);
+    keep(lines.map(({ line }) => [Math.max(1, line - WINDOW_LINES), line + WINDOW_LINES]));
+  };
 
   const snapshot = snapshotOf(document, outline);
-  const hits = snapshot ? rank(snapshot, query, { limit: MAX_UNITS }).hits : [];
-  const share = Math.min(maxLength, source.text.length * SHOWN_SHARE);
-  let used = 0;
-  for (const { unit, score } of hits) {
-    if (score < hits[0].score * MIN_SCORE) break;
-    const { symbol } = unitAt(outline, unit);
-    const own = ownSpans(outline, unit, source);
-    // A function is of no use in part. A large type is shown without its methods, which are units of their own.
-    const isWhole = symbol && (CALLABLE_KINDS.has(symbol.kind) || symbol.span[1] - symbol.span[0] <= share - used);
-    let ranges = (isWhole ? [symbol.span] : own).map((span) => linesOf(source, span));
-    if (!isWhole)
-      ranges = own.filter((span) => /\S/.test(source.text.slice(...span))).map((span) => trimmed(document, span));
-    if (ranges.every(([first, last]) => !kept.subarray(first, last + 1).includes(0))) continue;
-    const room = (used === 0 || score >= hits[0].score * RIVAL_SCORE ? maxLength : share) - used;
-    if (lengthOf(ranges) > room) {
-      if (used > 0) continue;
-      ranges = windowsIn(own);
+  if (!snapshot) keepBestLines([[0, source.text.length]]);
+  const [best, ...others] = snapshot
+    ? candidatesIn(source, outline, rank(snapshot, query, { limit: MAX_CANDIDATES }).hits)
+    : [];
+  if (best && lengthOf(source, best.ranges) > maxLength) keepBestLines(ownSpans(outline, best.unit, source));
+  else if (best) {
+    const { symbol } = unitAt(outline, best.unit);
+    keep([...best.ranges, ...(symbol ? [[source.lineAt(symbol.span[0]), symbol.line] as LineRange] : [])]);
+    let room =
+      Math.min(maxLength, USUAL_ALLOWANCE * (source.text.length / USUAL_LENGTH) ** GROWTH) -
+      lengthOf(source, best.ranges);
+    for (const { ranges } of others.sort((a, b) => b.relevance - a.relevance)) {
+      const length = lengthOf(source, ranges, kept);
+      if (length > room) continue;
+      keep(ranges);
+      room -= length;
     }
-    for (const [first, last] of ranges) kept.fill(1, first, last + 1);
-    used += lengthOf(ranges);
   }
-  if (!snapshot) for (const [first, last] of windowsIn([[0, source.text.length]])) kept.fill(1, first, last + 1);
   if (!kept.includes(1)) return undefined;
 
-  const rest = structureRows(outline, ({ line }) => !kept[line]);
+  const rest = remainderRows(outline, ({ line }) => kept[line] === 1);
   let next = 0;
   return keptRows(
     source,
@@ -82,9 +93,53 @@ export async function taskRows(
   );
 }
 
-function trimmed({ source }: Document, [start, end]: Span): LineRange {
-  const text = source.text.slice(start, end);
-  return linesOf(source, [end - text.trimStart().length, start + text.trimEnd().length]);
+/** The matches, best first, and then the neighbours of the best ones: what a task needs often has none of its words. */
+function candidatesIn(source: SourceText, outline: Outline, hits: RankedUnit[]): Candidate[] {
+  const matched = new Map(hits.map(({ unit, score }) => [unit, score / hits[0].score]));
+  const relevance = new Map(matched);
+  const gains = new Map<number, number>();
+  const callables = outline.symbols.flatMap((symbol, unit) =>
+    CALLABLE_KINDS.has(symbol.kind) ? { ...symbol, unit } : [],
+  );
+  for (const [seed, share] of [...matched].slice(0, SEEDS)) {
+    const symbol = outline.symbols[seed];
+    const code = ownSpans(outline, seed, source).map((span) => source.text.slice(...span));
+    const names = new Set(code.join(' ').match(/[\p{L}\d_$]+/gu));
+    const uses = symbol ? usesOf(symbol.name, source) : [];
+    for (const { unit, name, span } of callables) {
+      const isNeighbour = names.has(name) || uses[floorIndex(uses, span[1] - 1)] >= span[0];
+      if (isNeighbour && unit !== seed) gains.set(unit, Math.max(gains.get(unit) ?? 0, share * NEIGHBOUR_SHARE));
+    }
+  }
+  for (const [unit, gain] of gains) relevance.set(unit, (relevance.get(unit) ?? 0) + gain);
+  return [...relevance]
+    .filter(([, value]) => value >= MIN_RELEVANCE)
+    .map(([unit, value]) => ({ unit, ranges: codeOf(source, outline, unit), relevance: value }));
+}
+
+function usesOf(name: string, { text }: SourceText): number[] {
+  return Array.from(text.matchAll(new RegExp(`(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`, 'g')), ({ index }) => index);
+}
+
+/** A function is of no use in part. A large type is shown without its methods, which are units of their own. */
+function codeOf(source: SourceText, outline: Outline, unit: number): LineRange[] {
+  const { line, endLine, symbol } = unitAt(outline, unit);
+  if (!symbol || CALLABLE_KINDS.has(symbol.kind) || endLine - line < SMALL_TYPE_LINES) return [[line, endLine]];
+  return ownSpans(outline, unit, source).flatMap(([start, end]): LineRange[] => {
+    const text = source.text.slice(start, end);
+    const [first, last] = linesOf(source, [end - text.trimStart().length, start + text.trimEnd().length]);
+    return text.trim() && last >= line ? [[Math.max(first, line), last]] : [];
+  });
+}
+
+/** In characters, without the lines that are kept already. */
+function lengthOf(source: SourceText, ranges: LineRange[], kept?: Uint8Array): number {
+  let length = 0;
+  for (const [first, last] of ranges) {
+    for (let line = first; line <= last; line++)
+      if (!kept?.[line]) length += source.offsetOf(line + 1) - source.offsetOf(line);
+  }
+  return length;
 }
 
 /** An index of this file alone, so that a view depends on nothing else and needs no index of the repository. */

@@ -47,7 +47,12 @@ export class Planner {
     const { document, options } = this;
     if (range) return this.lines(range);
     if (mode === 'auto') {
-      const chosen = chooseMode(fullTokens(document, this.countTokens), options.budget - FRAME_TOKENS, options.query);
+      const chosen = chooseMode(
+        document.source,
+        fullTokens(document, this.countTokens),
+        options.budget - FRAME_TOKENS,
+        options.query,
+      );
       return this.plan({ mode: chosen, skip: 0 });
     }
     if (mode === 'full' || mode === 'lines') return this.whole();
