@@ -38,7 +38,9 @@ export class Engine {
   }
 
   repositories(folder: string, config: Config): Repositories {
-    return new Repositories(folder, this.registry.list(), config.registered_only || !!config.server.registered_only);
+    const registeredOnly = config.registered_only || !!config.server.registered_only;
+    const remote = Object.keys(config.zoekt).map((id) => ({ id }));
+    return new Repositories(folder, this.registry.list(), registeredOnly, remote);
   }
 
   indexOf({ root, family }: Repository): RepositoryIndex {

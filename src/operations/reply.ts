@@ -121,7 +121,7 @@ function frame(call: Call, view: View, truncated: boolean, countTokens: CountTok
     ...view.data,
     untrusted: isUntrusted || undefined,
     index_run_id: (only && call.engine.indexOf(only).run?.id) ?? null,
-    freshness: call.opened.every(({ isComplete }) => isComplete) ? 'fresh' : 'indexing',
+    freshness: freshnessOf(call),
     budget,
     warnings: [...warnings.keys()],
     notices: warnings.size ? [...warnings.values()] : undefined,
@@ -135,6 +135,11 @@ function frame(call: Call, view: View, truncated: boolean, countTokens: CountTok
 function onlyRepository({ opened, touched }: Call, { files }: View): Repository | undefined {
   const used = opened.length > 0 || !files ? opened.map(({ repository }) => repository) : [...touched];
   return used.length === 1 ? used[0] : undefined;
+}
+
+function freshnessOf({ opened, warnings }: Call): 'fresh' | 'indexing' | 'remote' {
+  if (opened.some(({ isComplete }) => !isComplete)) return 'indexing';
+  return warnings.has('remote_index') ? 'remote' : 'fresh';
 }
 
 export function errorReply({ code, message }: PithError, countTokens: CountTokens): Reply {

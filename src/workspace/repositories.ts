@@ -22,12 +22,17 @@ export class Repositories {
     private readonly folder: string,
     private readonly registered: Registration[],
     private readonly registeredOnly: boolean,
+    /** Zoekt servers, whose ids no folder may take. */
+    readonly remote: { id: string }[],
   ) {}
 
   /** The repository with this id, or without one the repository that the caller works in. */
   find(id?: string): Repository {
     const repository = id === undefined ? this.current() : this.all().find((candidate) => candidate.id === id);
-    if (!repository) throw unknownRepository(id ?? '', this.all());
+    if (!repository && this.remote.some((server) => server.id === id)) {
+      throw new PithError('remote_repository', `"${id}" is a Zoekt server: use search_source or read_source on it.`);
+    }
+    if (!repository) throw unknownRepository(id ?? '', [...this.all(), ...this.remote]);
     if (existsSync(repository.root)) return repository;
     throw new PithError('root_missing', `The folder of "${repository.id}" no longer exists. See: pith update --help`);
   }
@@ -51,7 +56,7 @@ export class Repositories {
       if (!layout) continue;
       for (const root of [mainCheckout(layout), ...linkedWorktrees(layout)]) {
         if (!root || all.some((known) => known.root === root)) continue;
-        all.push(describe(unusedId(this.naturalId(root), all), root, 'worktree'));
+        all.push(describe(unusedId(this.naturalId(root), [...all, ...this.remote]), root, 'worktree'));
       }
     }
     return all;
@@ -90,7 +95,7 @@ export class Repositories {
   private at(root: string): Repository {
     const registration = this.registered.find((candidate) => candidate.root === root);
     if (registration) return describe(registration.id, root, 'registered');
-    return describe(unusedId(this.naturalId(root), this.registered), root, 'workspace');
+    return describe(unusedId(this.naturalId(root), [...this.registered, ...this.remote]), root, 'workspace');
   }
 
   /** The folder's name; for a linked worktree, `main@name`. */

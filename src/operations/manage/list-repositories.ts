@@ -13,12 +13,14 @@ export const listRepositories = defineOperation({
   input: z.object({ response_mode: detail, offset }),
   advertised: [],
   run({ response_mode, offset }, call) {
-    const all = call.repositories.all().map(({ id, root, origin, family }) => ({
+    const local = call.repositories.all().map(({ id, root, origin, family }) => ({
       repo_id: id,
       origin,
       available: existsSync(root),
       indexed: response_mode === 'full' ? existsSync(indexPath(call.engine.paths.cache, family)) : undefined,
     }));
+    const remote = call.repositories.remote.map(({ id }) => ({ repo_id: id, origin: 'zoekt' }));
+    const all: { repo_id: string; origin: string; available?: boolean; indexed?: boolean }[] = [...local, ...remote];
     return {
       parts: Math.max(0, all.length - offset),
       render(shown) {
@@ -27,7 +29,7 @@ export const listRepositories = defineOperation({
         const lines = repositories.map(({ repo_id, origin, available, indexed }) => {
           const notes = [
             origin,
-            !available && 'folder missing',
+            available === false && 'folder missing',
             indexed !== undefined && (indexed ? 'indexed' : 'not indexed yet'),
           ];
           return `${repo_id} (${notes.filter(Boolean).join(', ')})`;

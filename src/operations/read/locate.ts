@@ -6,6 +6,7 @@ import { isHandle, RecoveryStore } from '../../shell/recovery.ts';
 import { readJailed, relativeInside } from '../../workspace/jail.ts';
 import { canonicalFolder } from '../../workspace/roots.ts';
 import type { Call } from '../call.ts';
+import { isRemote } from '../remote/scopes.ts';
 
 export interface Located {
   document: Document;
@@ -29,6 +30,10 @@ export async function locate(call: Call, requested: string, repoId: string | und
       }),
       isRecovery: true,
     };
+  }
+  if (isRemote(call, repoId)) {
+    const { path, bytes } = await (await import('../remote/zoekt.ts')).zoektFile(call, repoId, requested);
+    return { document: new Document(path, bytes, engine.pool) };
   }
   const repository = call.repositories.find(repoId);
   const { root } = repository;

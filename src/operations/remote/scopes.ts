@@ -19,7 +19,9 @@ interface Search {
   path?: string;
 }
 
-export function isRemote({ config }: Call, repoId: string | undefined): repoId is string {
+type RemoteId = string & { readonly isRemote: true };
+
+export function isRemote({ config }: Call, repoId: string | undefined): repoId is RemoteId {
   return repoId !== undefined && Object.hasOwn(config.zoekt, repoId);
 }
 
