@@ -33,7 +33,7 @@ export async function locate(call: Call, requested: string, repoId: string | und
   }
   if (isRemote(call, repoId)) {
     const { path, bytes } = await (await import('../remote/zoekt.ts')).zoektFile(call, repoId, requested);
-    return { document: new Document(path, bytes, engine.pool) };
+    return { document: new Document(path, bytes, { pool: engine.pool, languages: call.config.index.languages }) };
   }
   const repository = call.repositories.find(repoId);
   const { root } = repository;
