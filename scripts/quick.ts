@@ -26,7 +26,8 @@ export async function buildQuick(entry: string, common: BuildOptions): Promise<s
         if (kind !== 'dynamic-import') return undefined;
         const source = resolve(resolveDir, path);
         if (!later.has(source)) later.set(source, `${name}-${later.size}-${basename(path, '.ts')}.cjs`);
-        return { path: `./${later.get(source)}`, external: true };
+        // The script is given the `require` of dist/pith.js.
+        return { path: `./chunks/${later.get(source)}`, external: true };
       });
     },
   };

@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 
@@ -21,6 +20,6 @@ export function loadQuick(dist: string, name: string): QuickCommand {
     cachedData: readFileSync(`${filename}.cache`),
   });
   const module = { exports: {} as QuickCommand };
-  script.runInThisContext()(createRequire(filename), module, filename);
+  script.runInThisContext()(require, module, filename);
   return module.exports;
 }

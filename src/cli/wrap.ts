@@ -3,12 +3,13 @@ import { fstatSync, writeSync } from 'node:fs';
 import { type StatePaths, statePaths } from '../config/paths.ts';
 import type { ShellSettings } from '../config/shell.ts';
 import { type Descriptor, HeldOutput, type Outlet } from '../shell/held-output.ts';
-import { type Ending, endOf, shellFor, signalTree, withRealPipes } from '../shell/process.ts';
+import { type Ending, endOf, type Invocation, shellFor, signalTree, withRealPipes } from '../shell/process.ts';
 import { mainProgram, recognise } from '../shell/recognise.ts';
 import { recordMiss, recordRun } from '../shell/record.ts';
 import { RecoveryStore } from '../shell/recovery.ts';
 import { DEFAULT_SHELL_SETTINGS, shellSettings } from '../shell/settings.ts';
-import { shortenAndKeep } from '../shell/shorten.ts';
+import { SHAPES } from '../shell/shapes/index.ts';
+import { newsIn, shortenAndKeep } from '../shell/shorten.ts';
 import { codeOf, messageOf } from '../support/error.ts';
 
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
@@ -29,8 +30,12 @@ export async function run(args: string[]): Promise<void> {
   try {
     const recognised = recognise(command, settings.filters);
     const needsTerminal = recognised.some(({ filter }) => filter.mayOpenEditor) && isAtTerminal();
-    const isHeld = recognised.length > 0 && !needsTerminal;
-    exitAs(await (isHeld ? runShortened(command, paths, settings) : runUntouched(command, paths)));
+    if (recognised.length === 0 || needsTerminal) exitAs(await runUntouched(command, paths));
+    // Programs that only list things run nobody's scripts, and are quick enough for the pipes' cost to show.
+    const mayRunScripts = recognised.some(({ filter }) => SHAPES[filter.shape].canBeMixed);
+    const shell = shellFor(command);
+    const invocation = mayRunScripts ? withRealPipes(shell, { isJoined: isSameFile(1, 2) }) : shell;
+    exitAs(await runShortened(command, invocation, paths, settings));
   } catch (error) {
     complain(`[internal_error] ${messageOf(error)}`);
     process.exit(126);
@@ -45,9 +50,13 @@ function runUntouched(command: string, paths: StatePaths): Promise<Ending> {
   return endOf(child);
 }
 
-async function runShortened(command: string, paths: StatePaths, settings: ShellSettings): Promise<Ending> {
+async function runShortened(
+  command: string,
+  invocation: Invocation,
+  paths: StatePaths,
+  settings: ShellSettings,
+): Promise<Ending> {
   const signals = forwardSignals(() => child);
-  const invocation = withRealPipes(shellFor(command), { isJoined: isSameFile(1, 2) });
   const child: ChildProcess = spawn(...invocation, { stdio: ['inherit', 'pipe', 'pipe'] });
   const store = new RecoveryStore(paths.state, settings);
   const cwd = process.cwd();
@@ -56,6 +65,7 @@ async function runShortened(command: string, paths: StatePaths, settings: ShellS
       // The reader has gone, and the command should find that out as it would unwrapped.
       if (!writeFully(descriptor, bytes)) child.stdio[descriptor]?.destroy();
     },
+    news: (piece) => newsIn(command, piece, settings.filters),
     shorten(output, ending) {
       const batch = { command, output, cwd, ...ending };
       const shortened = shortenAndKeep(batch, store, settings.filters);

@@ -47,14 +47,20 @@ export async function runConfined(line: string, { root, settings, timeoutMs, sig
   }, timeoutMs);
   child.once('exit', () => clearTimeout(timer));
   signal?.addEventListener('abort', stop);
-  process.once('exit', stop);
+  // If this process is killed, the time limit dies with it. The guard then finds its input closed, and ends the group.
+  const guard = spawn(bash, ['--norc', '-c', `read; kill -KILL -- -${child.pid}`], {
+    env,
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  guard.on('error', stop);
   try {
     const { exitCode } = await endOf(child);
     return { output: output.text(), exitCode, isTimedOut };
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener('abort', stop);
-    process.off('exit', stop);
+    guard.kill('SIGKILL');
     stop();
   }
 }

@@ -38,6 +38,8 @@ export interface Filter {
   sections?: readonly Section[];
   /** Lines that differ only in their counts, and are added up into one. */
   tally?: RegExp;
+  /** Lines of which only the last is shown, with their number. */
+  count?: RegExp;
   /** Splits a listing's line into a heading, said once for a run of lines, and the rest. */
   heading?: RegExp;
 }

@@ -7,6 +7,8 @@ export interface Outlet {
   write(descriptor: Descriptor, bytes: Buffer): void;
   /** What to show for this output, if it was shortened and its original kept. */
   shorten(output: string, ending: BatchEnding): string | undefined;
+  /** What a piece of output says beyond its progress. */
+  news(piece: string): string;
 }
 
 export interface BatchEnding {
@@ -17,9 +19,9 @@ export interface BatchEnding {
 const BATCH_BYTES = 4 * 1024 * 1024;
 const NEWLINE = 0x0a;
 
-/** What a server or a watcher says when it has started. A line that reports a test is no such thing. */
+/** What a server or a watcher says when it has started. */
 const STARTED =
-  /^(?!\s*([✓✔√]|ok |# |test |=== |--- |PASS)|.*::).*?(\b(ready|listening|watching|serving|waiting for|press \S+ to)\b|\b(running|started|available|up) (at|on)\b|\bserver (is )?(running|started)|:\/\/(localhost|127\.0\.0\.1|0\.0\.0\.0):\d)/im;
+  /\b(ready|listening|watching|serving|waiting for|press \S+ to)\b|\b(running|started|available|up) (at|on)\b|\bserver (is )?(running|started)|:\/\/(localhost|127\.0\.0\.1|0\.0\.0\.0):\d/i;
 const PROMPT = /(\?|[:>] |[\])]:? ?)\s*$/;
 
 /** Holds a command's output until it ends, in bounded memory, and lets it through once someone may be waiting for it. */
@@ -59,8 +61,11 @@ export class HeldOutput {
     const tails = Object.values(this.unfinished).map((bytes) => plainText(bytes.subarray(-200).toString()));
     const isAsking = this.isQuiet && tails.some((tail) => PROMPT.test(tail) || STARTED.test(tail));
     this.isQuiet = true;
-    this.isLive ||= STARTED.test(plainText(Buffer.concat(fresh).toString()));
-    if (!this.isLive && !isAsking) return;
+    const piece = plainText(Buffer.concat(fresh).toString());
+    // A test run may start a server too. Its progress is then still held.
+    const news = this.isLive || STARTED.test(piece) ? this.outlet.news(piece) : '';
+    this.isLive ||= STARTED.test(news);
+    if (!(this.isLive && news) && !isAsking) return;
     this.release({ isPartial: true });
     if (isAsking) this.releaseUnfinished();
   }

@@ -24,7 +24,7 @@ const CHECKABLE =
 
 /** These run a command that is given as an argument, or change what a later word means. */
 const INDIRECT =
-  /^((eval|exec|source|\.|command|builtin|env|xargs|sudo|doas|nohup|setsid|nice|timeout|time|watch|trap|alias|hash|set|shopt|export|declare|typeset|read|let|pushd|popd)( |$)|printf -v|(test|\[) (.* )?-v |(ba|z|da|k)?sh( (.* )?-\w*[cs]\b|( -\S*)*$)|find (.* )?-(exec|ok))/;
+  /^((eval|exec|source|\.|command|builtin|env|xargs|sudo|doas|nohup|setsid|nice|timeout|time|watch|trap|alias|hash|set|shopt|export|declare|typeset|read|let|pushd|popd)( |$)|printf -v|(test|\[) (.* )?-v |(ba|z|da|k)?sh( (.* )?-\w*[cs]\b|( -\S*)*$)|find (.* )?-(exec|ok)|rg (.* )?--pre\b|git( -C \S+| -\S+)* -c )/;
 
 const HARMLESS_VARIABLE = /^(CI|DEBUG|NODE_ENV|NO_COLOR|FORCE_COLOR|LANG|LC_ALL|TZ|RUST_BACKTRACE|RUST_LOG)$/;
 const SEARCHES_TEXT = /^(grep|rg|git|echo)$/;

@@ -32,7 +32,7 @@ export function shellFor(line: string): Invocation {
 export function withRealPipes([file, args]: Invocation, { isJoined }: { isJoined: boolean }): Invocation {
   const bash = process.platform === 'linux' && findBash();
   if (!bash) return [file, args];
-  const relay = '>(trap "" INT TERM HUP QUIT; command -p cat)';
+  const relay = '>(trap "" INT TERM HUP QUIT; PATH=/usr/bin:/bin:$PATH exec cat)';
   const script = `exec "$@" ${isJoined ? `> ${relay} 2>&1` : `2> ${relay.replace(/\)$/, ' >&2)')} > ${relay}`}`;
   return [bash, ['--norc', '-c', script, 'pith', file, ...args]];
 }

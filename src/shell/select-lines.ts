@@ -1,9 +1,6 @@
 import { type Filter, matchesAny, type Section } from './filter.ts';
 import { SHAPES } from './shapes/index.ts';
 
-/** Past this, a line is not progress. It is kept unread, which also bounds the work of each pattern. */
-const LONGEST_NOISE = 1000;
-
 /** Removes what the filters call noise. Within one filter's section, the others' patterns do not apply. */
 export function selectLines(lines: string[], filters: Filter[]): string[] {
   const sections = filters.flatMap((filter) => filter.sections ?? []);
@@ -12,7 +9,6 @@ export function selectLines(lines: string[], filters: Filter[]): string[] {
   const drop = filters.flatMap((filter) => filter.drop ?? []);
   let section: Section | undefined;
   return lines.filter((line) => {
-    if (line.length > LONGEST_NOISE) return true;
     const started = sections.find(({ from }) => from.test(line));
     if (started || section?.until?.test(line)) section = started;
     return matchesAny(keep, line) || !(matchesAny(section ? section.drop : drop, line) || matchesAny(shapeNoise, line));

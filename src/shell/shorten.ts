@@ -1,12 +1,13 @@
 import type { UserFilter } from '../config/shell.ts';
 import { maskSecrets } from '../support/secrets.ts';
-import { escapeRegExp } from '../support/text.ts';
+import { escapeRegExp, plural } from '../support/text.ts';
 import type { Filter } from './filter.ts';
 import { FILTERS } from './filters/index.ts';
 import { recognise } from './recognise.ts';
 import { handleOf, type RecoveryStore } from './recovery.ts';
 import { selectLines } from './select-lines.ts';
 import { SHAPES } from './shapes/index.ts';
+import { countAlike, tally } from './shapes/repeats.ts';
 
 export interface ShellRun {
   command: string;
@@ -29,6 +30,7 @@ export interface Shortened {
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal colours, cursor moves and links
 const ESCAPE_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))/g;
+const LONG_LINE = /^(.{500})(.+)/gm;
 const HANDLE_LINE = /pith expand sh:\d+\]\s*$/;
 
 /** A cut has to pay for the chance that the reader asks for the original. */
@@ -54,7 +56,8 @@ export function shorten(run: ShellRun, userFilters: readonly UserFilter[] = []):
   }
   const handle = handleOf(run.output);
   const cut = Math.max(0, original.trimEnd().split('\n').length - lines.length);
-  const note = `${run.exitCode ? `exit ${run.exitCode}; ` : ''}${cut ? `${cut} lines cut` : 'shortened'}`;
+  const status = run.exitCode || (run.exitCode === 0 && lines.length === 0) ? `exit ${run.exitCode}; ` : '';
+  const note = status + (cut ? `${plural(cut, 'line')} cut` : 'shortened');
   const text = [...lines, `[${note}: pith expand ${handle}]\n`].join('\n');
   return isWorthIt(run.output, text) ? { text, handle, filters: filters.map(({ name }) => name) } : undefined;
 }
@@ -67,6 +70,14 @@ export function shortenAndKeep(
 ): Shortened | undefined {
   const shortened = shorten(run, userFilters);
   return shortened && store.save(run.output, shortened.handle) ? shortened : undefined;
+}
+
+/** What a piece of a running command's output says beyond its progress. */
+export function newsIn(command: string, piece: string, userFilters: readonly UserFilter[]): string {
+  const named = recognise(command, userFilters).map(({ filter }) => filter);
+  // A piece seldom holds a signature, so any program may be the one that is running.
+  const possible = named.some(({ delegates }) => delegates) ? FILTERS.filter(({ signature }) => signature) : [];
+  return applyFilters([...named, ...possible], plainText(piece)).join('\n');
 }
 
 export function plainText(output: string): string {
@@ -88,14 +99,19 @@ function agreesWithStatus(filters: Filter[], text: string, { exitCode, isPartial
 }
 
 function applyFilters(filters: Filter[], original: string): string[] {
-  let text = original;
+  // Patterns see only the start of a long line, which bounds their work.
+  const ends: string[] = [];
+  let text = original.replace(LONG_LINE, (_, start, end) => `${start}\0${ends.push(end) - 1}\0`);
   for (const [pattern, replacement, when] of filters.flatMap(({ rewrite }) => rewrite ?? [])) {
     if (!when || when.test(original)) text = text.replace(pattern, replacement);
   }
   let lines = selectLines(text.split('\n'), filters);
-  // A command that only runs others has no layout of its own.
-  const arranging = filters.filter(({ delegates }) => !delegates);
-  for (const filter of arranging.length ? arranging : filters) lines = SHAPES[filter.shape].arrange(lines, filter);
+  if (ends.length) lines = lines.map((line) => line.replace(/\0(\d+)\0/g, (_, index) => ends[index]));
+  for (const filter of filters) lines = countAlike(tally(lines, filter.tally), filter.count);
+  // Each shape is applied once, and a command that only runs others has none of its own.
+  const own = filters.filter(({ delegates }) => !delegates);
+  const byShape = new Map((own.length ? own : filters).map((filter) => [SHAPES[filter.shape], filter]));
+  for (const [shape, filter] of byShape) lines = shape.arrange(lines, filter);
   return lines;
 }
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { FILTERS } from '../../src/shell/filters/index.ts';
 import { recognise } from '../../src/shell/recognise.ts';
-import { shorten } from '../../src/shell/shorten.ts';
+import { plainText, shorten } from '../../src/shell/shorten.ts';
 import { tokenCounter } from '../../src/tokens/count.ts';
 import { FIXTURES, fixture } from './fixtures.ts';
 
@@ -67,6 +67,8 @@ describe('fixtures', () => {
     fc.assert(
       fc.property(fc.constantFrom(...runs), fc.nat(), (run, place) => {
         const lines = run.output.split('\n');
+        // The line above such marks is quoted source, whatever it says.
+        fc.pre(!/^[\s|~]*[\^~]/.test(plainText(lines[place % lines.length])));
         lines.splice(place % lines.length, 0, 'Unheard-of trouble in the flux capacitor');
         expect(shown({ ...run, output: lines.join('\n') })).toContain('Unheard-of trouble in the flux capacitor');
       }),
@@ -120,11 +122,32 @@ describe('meaning is not dropped or spliced', () => {
     );
   });
 
+  test('many passing packages are counted, and the failing one is named', () => {
+    const passing = Array.from({ length: 30 }, (_, n) => `ok  \texample.com/app/p${n}\t(cached)\n`).join('');
+    const text = shown({
+      command: 'go test ./...',
+      output: `FAIL\texample.com/app/cart\t0.1s\n${passing}FAIL\n`,
+      exitCode: 1,
+    });
+    expect(text).toMatch(/^FAIL\texample.com\/app\/cart.*\nok .* \[and 29 more like it\]\nFAIL\n/);
+  });
+
   test('a long listing says how much is missing', () => {
     const output = Array.from({ length: 1000 }, (_, n) => `src/parts/part${n}.ts\n`).join('');
     expect(shown({ command: 'find src', output })).toMatch(
       /^src\/parts\/\n part0\.ts\n[\s\S]*\[700 more lines not shown\]/,
     );
+  });
+
+  test('a very long message stays whole', () => {
+    const run = fixture('python/pytest.fail');
+    const message = `${'é😀 '.repeat(20_000)}!= 80`;
+    expect(
+      shorten({
+        ...run,
+        output: run.output.replaceAll('90 != 80', message) + fixture('python/pytest-verbose.pass').output.repeat(40),
+      })?.text,
+    ).toContain(message);
   });
 
   test('a folder in an assertion stays whole', () => {

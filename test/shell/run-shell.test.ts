@@ -73,6 +73,7 @@ describe.skipIf(process.platform === 'win32')('run_shell', () => {
     ['env rm src/a.txt', 'unchecked'],
     ['bash -c "rm src/a.txt"', 'unchecked'],
     ['echo "rm src/a.txt" | bash', 'unchecked'],
+    ['git -c "alias.x=!rm src/a.txt" x', 'unchecked'],
     ['find src -exec rm {} +', 'unchecked'],
     ['$(echo rm) src/a.txt', 'cannot be checked'],
     ['cat $(echo ../outside.txt)', 'cannot be checked'],
@@ -113,6 +114,15 @@ describe.skipIf(process.platform === 'win32')('run_shell', () => {
     });
     const pids = readFileSync(project.path('pids'), 'utf8').trim().split('\n').map(Number);
     await vi.waitFor(() => expect(pids.map(isRunning)).toEqual([false, false]), 60_000);
+  });
+
+  test('the command does not outlive a killed server', async () => {
+    const { project } = shellProject();
+    project.write({ tree: '#!/bin/sh\nsleep 600 & echo $! > pids; touch begun; wait' });
+    const server = project.start(['call', 'run_shell', '{"command": "./tree"}']);
+    await vi.waitFor(() => expect(existsSync(project.path('begun'))).toBe(true), 60_000);
+    server.kill('SIGKILL');
+    await vi.waitFor(() => expect(isRunning(Number(readFileSync(project.path('pids'), 'utf8')))).toBe(false), 60_000);
   });
 
   test('a long output fits the budget, keeps both ends and can be recovered', async () => {

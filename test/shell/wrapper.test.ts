@@ -132,7 +132,9 @@ describe.skipIf(process.platform === 'win32')('pith -c', () => {
   });
 
   test('a slow run is still shortened, and prints what it has when interrupted', async () => {
-    const project = withPytest(`head -12 passing; sleep 1.2; head -20 passing | tail -8; ${UNTIL_SIGNALLED}`);
+    const project = withPytest(
+      `head -12 passing; echo 'a.py::test_ready[ready] PASSED'; sleep 1.2; head -20 passing | tail -8; ${UNTIL_SIGNALLED}`,
+    );
     const { child, seen, closed } = started(project, './pytest');
     await pidIn(project);
     child.kill('SIGTERM');

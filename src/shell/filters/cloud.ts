@@ -55,7 +55,7 @@ export const CLOUD_FILTERS: readonly Filter[] = [
     shape: 'install',
     commands: ['kubectl apply'],
     unless: /(^| )(-o|--output)/,
-    drop: [/^\S+\/\S+ unchanged$/],
+    count: /^\S+\/\S+ unchanged$/,
   },
   { name: 'helm list', shape: 'table', commands: ['helm list|ls'] },
   {

@@ -1,5 +1,5 @@
 import type { Filter, Rewrite } from '../filter.ts';
-import { CODE_FRAME, LABELS_ONLY, PLACE_FIRST } from './common.ts';
+import { CODE_FRAME, LABELS_ONLY, MARKED_SOURCE, PLACE_FIRST } from './common.ts';
 
 const CARGO_PROGRESS =
   /^ +(Compiling|Checking|Documenting|Downloading|Downloaded|Blocking|Fresh) |^ +Updating .* index$/;
@@ -72,6 +72,7 @@ export const COMPILED_FILTERS: readonly Filter[] = [
       [/^( *--- FAIL: .*) \([\d.]+s\)$/gm, '$1'],
     ],
     drop: [/^ *--- (PASS|SKIP): |^PASS$|\t\[no test files\]$|^go: downloading /],
+    count: /^ok {2}\t\S+\t\S+$/,
   },
   {
     name: 'go build',
@@ -85,18 +86,14 @@ export const COMPILED_FILTERS: readonly Filter[] = [
     commands: ['go mod tidy|download', 'go get'],
     drop: [/^go: (downloading|finding) /],
   },
-  { name: 'golangci-lint', shape: 'diagnostics', commands: ['golangci-lint run'], rewrite: [[/^.*\n[\t ]*\^$/gm, '']] },
+  { name: 'golangci-lint', shape: 'diagnostics', commands: ['golangci-lint run'], rewrite: [MARKED_SOURCE] },
   {
     name: 'gcc',
     shape: 'diagnostics',
     commands: ['gcc|cc', 'g++|c++', 'clang|clang++'],
     unless: /(^| )(-E|-MM?|-v|-###|-o ?-|-dump\w+|--?print\S*)( |$)/,
     signature: /^\S+\.(c|cc|cpp|cxx|h|hpp):\d+:\d+: (fatal error|error|warning): /m,
-    rewrite: [
-      [/^ +\d+ \|.*\n(?: +\|.*\n)*/gm, ''],
-      // Older versions of Clang quote source without a gutter.
-      [/^(\S+:\d+:\d+: .*\n).*\n[ ~]*\^[ ~]*\n/gm, '$1'],
-    ],
+    rewrite: [[/^ +\d+ \|.*\n(?: +\|.*\n)*/gm, ''], MARKED_SOURCE],
     drop: [/^\S+: (In (member )?function .*|At top level):$|: note: each undeclared identifier is reported only once/],
   },
   {
@@ -110,6 +107,7 @@ export const COMPILED_FILTERS: readonly Filter[] = [
       /^\[( *\d+%|\d+\/\d+)\] (Building|Generating|Linking) |^(Scanning|Consolidate compiler generated) dependencies/,
     ],
     keep: [/^\[(\d+)\/\1\] /],
+    count: /^\[ *\d+%\] Built target /,
   },
   {
     name: 'cmake',
@@ -145,9 +143,8 @@ export const COMPILED_FILTERS: readonly Filter[] = [
     shape: 'diagnostics',
     commands: ['shellcheck'],
     rewrite: [
-      [/^In (\S+) line (\d+):\n.*\n\s*\^[-^]* (?=SC)/gm, '$1:$2: '],
-      [/^\s*\^[-^]* (?=SC)/gm, '  '],
-      [/^Did you mean: ?\n.*/gm, ''],
+      [/^In (\S+) line (\d+):\n.*\n *\^[-^]* (?=SC)/gm, '$1:$2: '],
+      [/^ *\^[-^]* (?=SC)/gm, '  '],
     ],
     drop: [/^For more information:$|^ {2}https:\/\/www\.shellcheck\.net/],
   },

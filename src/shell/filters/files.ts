@@ -28,7 +28,7 @@ export const FILE_FILTERS: readonly Filter[] = [
     commands: ['grep|egrep', 'rg', 'git grep'],
     // Without line numbers, there is no telling a file's name from a match. Such output is the data.
     unless: /^(?!(.* )?(-[a-zA-Z]*n[a-zA-Z]*|--line-number)( |$))|(^| )-[a-zA-Z]*[ohzZ]/,
-    heading: /^[^\s:]*[^\s:\d][^\s:]*:(?=\d+:)/,
+    heading: /^(?!\d+:)[^\s:]+:(?=\d+:)/,
   },
   {
     name: 'tree',

@@ -16,6 +16,7 @@ export const JAVASCRIPT_TEST_FILTERS: readonly Filter[] = [
       // The details repeat this list, unless the run was cut short.
       [/^ +(?:× .*(?:\n +→ .*)*|❯ .*\(\d+ tests?.*)\n/gm, '', /^ FAIL /m],
       [/^⎯+ (.+) ⎯+$/gm, '⎯ $1'],
+      [/^(std(?:out|err) \| \S+ > ).* > /gm, '$1… > '],
       // The marked line of quoted source.
       [/^ +\d+\| *(.*)\n +\| *\^+$/gm, '> $1'],
       [/^ +(Test Files|Tests) +/gm, '$1 '],

@@ -1,5 +1,5 @@
 import type { Filter } from '../filter.ts';
-import { CODE_FRAME, PLACE_FIRST } from './common.ts';
+import { CODE_FRAME, MARKED_SOURCE, PLACE_FIRST } from './common.ts';
 
 const PYTEST_BANNER = /^=+ .* =+$/;
 
@@ -24,7 +24,7 @@ export const PYTHON_FILTERS: readonly Filter[] = [
     drop: [
       /^(= test session starts|platform \w+ --|(rootdir|configfile|testpaths|plugins|cachedir|asyncio):|\d+ workers \[)/,
       /^(collecting \.\.\. )?collected \d+ items?$|^(created: \d|scheduling tests via|bringing up nodes)/,
-      /^(\S+ )?[.sxXFE]+ *\[ *\d+%\]$/,
+      /^(\S+ )?[.sxXFE]+ *\[ *\d+%\]$|^\S+\.py [.sxXFE]+$/,
       /^\S+::.* (PASSED|SKIPPED|XFAIL)( \(.*\))? *(\[ *\d+%\])?$|^\[gw\d+\] \[ *\d+%\] (PASSED|SKIPPED|XFAIL) /,
     ],
     sections: [
@@ -63,6 +63,7 @@ export const PYTHON_FILTERS: readonly Filter[] = [
     shape: 'diagnostics',
     commands: ['mypy'],
     signature: /^(Found \d+ errors? in \d+ files? \(|Success: no issues found in)/m,
+    rewrite: [MARKED_SOURCE],
     drop: [/: note: See https:\/\/mypy\./],
   },
   {

@@ -3,7 +3,7 @@ import type { Filter } from '../filter.ts';
 import { groupDiagnostics } from './diagnostics.ts';
 import { trimDiff } from './diff.ts';
 import { groupUnderHeadings, limitLines } from './listing.ts';
-import { foldRepeats, foldSimilar, tally } from './repeats.ts';
+import { foldRepeats, foldSimilar } from './repeats.ts';
 import { squeezeTable } from './table.ts';
 
 interface Shape {
@@ -30,14 +30,14 @@ const NOISE = [BLANK, RULE, ...FRAMEWORK_FRAMES];
 const report: Shape = {
   canBeMixed: true,
   noise: NOISE,
-  arrange: (lines, filter) => foldRepeats(groupDiagnostics(tally(lines, filter.tally))),
+  arrange: (lines) => foldRepeats(groupDiagnostics(lines)),
 };
 
 export const SHAPES: Record<ShapeName, Shape> = {
-  test: { canBeMixed: true, noise: NOISE, arrange: (lines, filter) => foldRepeats(tally(lines, filter.tally)) },
+  test: { canBeMixed: true, noise: NOISE, arrange: foldRepeats },
   diagnostics: report,
   build: report,
-  install: { canBeMixed: true, noise: NOISE, arrange: (lines) => foldRepeats(lines) },
+  install: { canBeMixed: true, noise: NOISE, arrange: foldRepeats },
   table: { canBeMixed: false, noise: [BLANK], arrange: (lines) => limitLines(squeezeTable(lines)) },
   listing: {
     canBeMixed: false,

@@ -53,6 +53,16 @@ export function tally(lines: string[], pattern: RegExp | undefined): string[] {
     for (const [place, count] of (line.match(NUMBER) ?? []).entries()) totals[place] = (totals[place] ?? 0) + +count;
   }
   const total = `${counted[0].replace(NUMBER, () => String(totals.shift()))} [sum of ${counted.length}]`;
-  const last = lines.lastIndexOf(counted[counted.length - 1]);
-  return lines.flatMap((line, at) => (at === last ? total : pattern?.test(line) ? [] : line));
+  return replaceWithOne(lines, pattern, total);
+}
+
+export function countAlike(lines: string[], pattern: RegExp | undefined): string[] {
+  const counted = lines.filter((line) => pattern?.test(line));
+  if (counted.length < SHORTEST_FOLD) return lines;
+  return replaceWithOne(lines, pattern, `${counted.at(-1)} [and ${counted.length - 1} more like it]`);
+}
+
+function replaceWithOne(lines: string[], pattern: RegExp | undefined, summary: string): string[] {
+  const last = lines.findLastIndex((line) => pattern?.test(line));
+  return lines.flatMap((line, at) => (at === last ? summary : pattern?.test(line) ? [] : line));
 }
