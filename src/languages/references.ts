@@ -1,41 +1,183 @@
 import type { SourceText } from '../workspace/source-text.ts';
-import type { Captures } from './captures.ts';
+import type { Captures, Match } from './captures.ts';
+import type { Span } from './facts.ts';
+
+/** The roles that the call graph reads, and their variants. `docs/graph.md` says what each means. */
+const VARIANTS = {
+  call: ['', 'new', 'decorator', 'component'],
+  use: ['', 'type'],
+  bind: ['variable', 'assign', 'parameter', 'optional', 'rest', 'receiver', 'element', 'member', 'generic'],
+  scope: ['function', 'signature', 'block', 'branch', 'loop', 'object', 'class'],
+  function: [''],
+  narrow: [''],
+  returns: [''],
+  return: [''],
+  extends: [''],
+  package: [''],
+} as const;
+
+const PARTS = ['name', 'type', 'value', 'body', 'receiver'] as const;
+
+export type Role = keyof typeof VARIANTS;
+
+/** One captured construct. Its text is read only when a question needs it. */
+export type Row = { variant: string; start: number; end: number } & { [part in (typeof PARTS)[number]]?: Span };
 
 export interface ImportFact {
-  /** As written, without quotes. */
+  /** As written, without quotes. Empty in `export { a as b }`. */
   module: string;
   line: number;
-}
-
-export interface CallFact {
-  name: string;
-  /** Where the callee's name stands. */
-  line: number;
+  span: Span;
+  /** `module`, `name`, `default`, `all`, `global`, `value`, `dynamic`, or empty for a bare dependency. */
+  variant: string;
+  name?: string;
+  alias?: string;
+  /** Seen only by the file's importers. */
+  isExport?: true;
 }
 
 /** What a file uses. Stored apart from its outline, which searches read without this. */
 export interface References {
   imports: ImportFact[];
-  calls: CallFact[];
+  /** By role: for each row, its variant and parts as bits, then offsets, each counted from the one before. */
+  rows: { [role in Role]?: number[] };
 }
 
-export const NO_REFERENCES: References = { imports: [], calls: [] };
+export const NO_REFERENCES: References = { imports: [], rows: {} };
 
-/** Reads the roles `import` (the module's name) and `call` (the callee's name). */
+/** Files with this key import names for a whole project. */
+export const GLOBAL_IMPORT_KEY = 'import:*';
+
+const MAX_ALIAS_LENGTH = 120;
+const PATH = /^[\p{L}_$@][\p{L}\p{N}_$.:#>-]*$/u;
+
 export function extractReferences(source: SourceText, captures: Captures): References {
+  const rows: References['rows'] = {};
+  for (const [role, variants] of Object.entries(VARIANTS)) {
+    const matches = captures.of(role);
+    if (matches.length) rows[role as Role] = pack(matches, variants);
+  }
+  const imports = [
+    ...captures.of('import').map((match) => importFact(source, match)),
+    ...captures.of('export').map((match): ImportFact => ({ ...importFact(source, match), isExport: true })),
+  ];
+  return { imports, rows };
+}
+
+function importFact(source: SourceText, { variant, span, parts }: Match): ImportFact {
+  const textOf = (part: Span | undefined): string | undefined => part && source.text.slice(part[0], part[1]);
+  const module = parts.module ?? (parts.name || parts.alias ? undefined : span);
   return {
-    imports: captures
-      .of('import')
-      .map(({ span }) => ({ module: source.text.slice(...span), line: source.lineAt(span[0]) })),
-    calls: captures.of('call').map(({ span }) => ({ name: source.text.slice(...span), line: source.lineAt(span[0]) })),
+    module: textOf(module)?.replace(/^["'`<]|["'`>]$/g, '') ?? '',
+    line: source.lineAt((module ?? span)[0]),
+    span,
+    variant,
+    name: textOf(parts.name),
+    alias: textOf(parts.alias),
   };
 }
 
+function pack(matches: Match[], variants: readonly string[]): number[] {
+  const numbers: number[] = [];
+  let previous = 0;
+  for (const { variant, span, parts } of matches) {
+    const head = numbers.length;
+    numbers.push(Math.max(0, variants.indexOf(variant)) << PARTS.length, span[0] - previous, span[1] - span[0]);
+    previous = span[0];
+    for (let bit = 0; bit < PARTS.length; bit++) {
+      const part = parts[PARTS[bit]];
+      if (!part) continue;
+      numbers[head] |= 1 << bit;
+      numbers.push(part[0] - previous, part[1] - part[0]);
+    }
+  }
+  return numbers;
+}
+
+/** In source order, outer constructs first. */
+export function rowsOf({ rows }: References, role: Role): Row[] {
+  const numbers = rows[role] ?? [];
+  const unpacked: Row[] = [];
+  let [at, start] = [0, 0];
+  const part = (isPresent: number): Span | undefined => {
+    if (!isPresent) return undefined;
+    const from = start + numbers[at++];
+    return [from, from + numbers[at++]];
+  };
+  while (at < numbers.length) {
+    const head = numbers[at++];
+    start += numbers[at++];
+    unpacked.push({
+      variant: VARIANTS[role][head >> PARTS.length],
+      start,
+      end: start + numbers[at++],
+      name: part(head & 1),
+      type: part(head & 2),
+      value: part(head & 4),
+      body: part(head & 8),
+      receiver: part(head & 16),
+    });
+  }
+  return unpacked;
+}
+
+/** Where the last name of `a.b.c` starts. */
+export function lastNameStart(text: string, start: number, end: number): number {
+  let at = end;
+  while (at > start && !'.:>\\ \t\n'.includes(text[at - 1])) at--;
+  return at === end ? start : at;
+}
+
 /** The exact keys under which the index finds this file again. */
-export function referenceKeys({ calls }: References): Iterable<string> {
-  return new Set(calls.map(({ name }) => callKey(name)));
+export function referenceKeys(text: string, captures: Captures, { imports }: References): Set<string> {
+  const keys = new Set<string>();
+  const lastName = ([start, end]: Span): string => text.slice(lastNameStart(text, start, end), end);
+  for (const { span, parts } of captures.of('call')) keys.add(callKey(lastName(parts.name ?? span)));
+  for (const { span } of captures.of('use')) keys.add(useKey(lastName(span)));
+  for (const { parts } of captures.of('bind')) {
+    const { name, value } = parts;
+    if (!name || !value) continue;
+    if (text[name[0]] === '{') {
+      for (const [renamed] of text.slice(...name).matchAll(/[\w$]+(?=\s*:)/g)) keys.add(aliasKey(renamed));
+    } else if (value[1] - value[0] < MAX_ALIAS_LENGTH && text[value[1] - 1] !== ')') {
+      if (PATH.test(text.slice(value[0], value[1]))) keys.add(aliasKey(lastName(value)));
+    }
+  }
+  for (const { parts } of captures.of('extends')) {
+    if (parts.name) keys.add(baseKey(lastSegment(text.slice(...parts.name).replace(/<[\s\S]*/, ''))));
+  }
+  for (const { module, variant, name, alias } of imports) {
+    keys.add(variant === 'global' ? GLOBAL_IMPORT_KEY : importKey(module));
+    if (name) keys.add(importKey(name));
+    if (alias) keys.add(aliasKey(name ?? lastSegment(module)));
+  }
+  return keys;
 }
 
 export function callKey(name: string): string {
   return `call:${name}`;
+}
+
+export function useKey(name: string): string {
+  return `use:${name}`;
+}
+
+/** Of the files that give this name another. */
+export function aliasKey(name: string): string {
+  return `alias:${name}`;
+}
+
+/** Of the files that give a type a base away from its definition. */
+export function baseKey(name: string): string {
+  return `base:${name}`;
+}
+
+/** Of the files that import a module whose specifier, or path, ends as this one does. */
+export function importKey(module: string): string {
+  const file = module.includes('/') ? module.slice(module.lastIndexOf('/') + 1).replace(/\..*/, '') : undefined;
+  return `import:${(file ?? lastSegment(module)).toLowerCase()}`;
+}
+
+export function lastSegment(module: string): string {
+  return /[^./\\:]*$/.exec(module.slice(-MAX_ALIAS_LENGTH))?.[0] ?? '';
 }

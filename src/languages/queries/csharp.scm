@@ -20,8 +20,3 @@
 (field_declaration (variable_declaration (variable_declarator name: (_) @name))) @definition.field
 (event_field_declaration (variable_declaration (variable_declarator name: (_) @name))) @definition.field
 (enum_member_declaration name: (_) @name) @definition.constant
-
-(using_directive [(qualified_name) (identifier)] @import .)
-
-(invocation_expression function: [(identifier) @call (member_access_expression name: (identifier) @call)])
-(object_creation_expression type: (identifier) @call)

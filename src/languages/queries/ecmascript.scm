@@ -55,12 +55,3 @@
   (#eq? @_function "Object.defineProperties"))
 ((pair key: (property_identifier) @name value: (object . (_) @_first) @body) @definition.property
   (#match? @_first "^(get\\s*(:\\s*(function\\s*)?)?\\(\\s*\\)|value\\s*(:\\s*(async )?function|\\()|(enumerable|configurable|writable)\\s*:)"))
-
-(import_statement source: (string (string_fragment) @import))
-(export_statement source: (string (string_fragment) @import))
-(call_expression function: (import) arguments: (arguments . (string (string_fragment) @import)))
-((call_expression function: (identifier) @_require arguments: (arguments . (string (string_fragment) @import)))
-  (#eq? @_require "require"))
-
-(call_expression function: [(identifier) @call (member_expression property: (_) @call)])
-(new_expression constructor: [(identifier) @call (member_expression property: (_) @call)])

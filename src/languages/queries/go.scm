@@ -15,7 +15,3 @@
 (field_declaration name: (field_identifier) @name) @definition.field
 (const_spec name: (identifier) @name) @definition.constant
 (var_spec name: (identifier) @name) @definition.variable
-
-(import_spec path: (_ (_) @import))
-
-(call_expression function: [(identifier) @call (selector_expression field: (_) @call)])

@@ -14,8 +14,3 @@
 (field_declaration declarator: (variable_declarator name: (_) @name)) @definition.field
 (constant_declaration declarator: (variable_declarator name: (_) @name)) @definition.constant
 (enum_constant name: (_) @name) @definition.constant
-
-(import_declaration [(scoped_identifier) (identifier)] @import)
-
-(method_invocation name: (_) @call)
-(object_creation_expression type: [(type_identifier) @call (generic_type . (type_identifier) @call)])

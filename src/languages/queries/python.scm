@@ -5,8 +5,3 @@
 (class_definition name: (identifier) @name body: (block . (expression_statement (string) @doc)?) @body) @definition.class
 (assignment left: (identifier) @name) @definition.variable
 (type_alias_statement left: (type . (_) @name)) @definition.type
-
-(import_statement name: [(dotted_name) @import (aliased_import name: (dotted_name) @import)])
-(import_from_statement module_name: (_) @import)
-
-(call function: [(identifier) @call (attribute attribute: (identifier) @call)])

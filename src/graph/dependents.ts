@@ -1,0 +1,60 @@
+import type { Span } from '../languages/facts.ts';
+import { type ImportFact, importKey } from '../languages/references.ts';
+import { memoized } from '../support/collections.ts';
+import { rulesFor } from './languages/index.ts';
+import { folderOf } from './languages/paths.ts';
+import type { FileModel } from './model/model.ts';
+import { followed } from './resolve/bindings.ts';
+import { importedPath, moduleValue, typeSpelledBy } from './resolve/modules.ts';
+import { packageAt, type Value } from './resolve/values.ts';
+
+export interface ResolvedImport {
+  fact: ImportFact;
+  /** The files that it reads from: the module, and where a name comes from if the module only passes it on. */
+  paths: string[];
+  /** The folder or namespace, where it names a whole package. */
+  package?: string;
+}
+
+export const importsOf = memoized((file: FileModel): ResolvedImport[] => {
+  const bindings = new Map(file.bindings.flatMap((binding) => (binding.imported ? [[binding.imported, binding]] : [])));
+  const resolve = (fact: ImportFact): ResolvedImport => {
+    const [specifier, member] = importedPath(fact, file);
+    const module = moduleValue(file, member === undefined ? fact.module : specifier);
+    const binding = member === undefined ? undefined : bindings.get(fact);
+    const named = binding && followed({ bindings: [binding], reason: 'import' }, 'value');
+    const type = module.kind === 'package' ? typeSpelledBy(file, module.name) : undefined;
+    const paths = [...pathOf(module), ...pathOf(type), ...pathOf(named?.value)];
+    if (named?.bindings.length) paths.push(named.bindings[0].scope.file.path);
+    const isWholePackage = module.kind === 'package' && member === undefined && !type;
+    return { fact, paths: [...new Set(paths)], package: isWholePackage ? module.name : undefined };
+  };
+  return file.imports
+    .filter(({ module }) => module)
+    .map((fact) => file.workspace.memo.ask(file, () => resolve(fact)) ?? { fact, paths: [] });
+});
+
+function pathOf(value: Value | undefined): string[] {
+  if (value?.kind === 'class') return [value.scope.file.path];
+  return value?.kind === 'module' && value.from.workspace.files.has(value.path) ? [value.path] : [];
+}
+
+/** The files that import a file, or its whole package, with where they do. */
+export function importersOf(target: FileModel): { file: FileModel; facts: ImportFact[]; spans: Span[] }[] {
+  const { workspace, rules, path, symbols } = target;
+  const packages = rules.packages === 'folder' ? [folderOf(path)] : symbols.map(({ span }) => packageAt(target, span[0]));
+  const topNames = symbols.filter(({ parent }) => parent < 0).map(({ name }) => name);
+  const spellings = [`/${path}`, ...path.split('/').slice(0, -1), '', ...packages, ...topNames];
+  const keys = new Set([...spellings, ...(rules.moduleAliases?.(workspace.files) ?? [])].map(importKey));
+  const candidates = new Set([...keys].flatMap((key) => workspace.snapshot.filesWith(key)));
+  return [...candidates]
+    .filter((indexed) => indexed.path !== path && rulesFor(indexed.language).family === rules.family)
+    .sort((a, b) => a.id - b.id)
+    .flatMap((indexed) => {
+      const file = workspace.model(indexed.path) as FileModel;
+      const facts = importsOf(file)
+        .filter((each) => each.paths.includes(path) || (each.package !== undefined && packages.includes(each.package)))
+        .map(({ fact }) => fact);
+      return facts.length ? [{ file, facts, spans: facts.map(({ span }) => span) }] : [];
+    });
+}

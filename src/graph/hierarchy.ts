@@ -1,0 +1,83 @@
+import { definitionKey } from '../index/marks.ts';
+import { type Binding, type Scope, symbolOf } from './model/model.ts';
+import { holderOf, lineageOf, ownMembers } from './resolve/members.ts';
+import { distance } from './resolve/fit.ts';
+import { valueOfBinding } from './resolve/bindings.ts';
+import { instanceOf, isSameType } from './resolve/values.ts';
+import { rulesFor } from './languages/index.ts';
+
+const MAX_NAMESAKES = 2000;
+
+/** What a method overrides or implements, or what a type derives from, the nearest first. */
+export function overriddenBy(binding: Binding): Binding[] {
+  const { file } = binding.scope;
+  const found = file.workspace.memo.ask(file, () => {
+    if (binding.body?.kind === 'class') return ancestors(binding.body).flatMap((type) => type.binding ?? []);
+    const holder = holderOf(binding);
+    if (!holder || symbolOf(binding)?.kind === 'constructor') return [];
+    const inherited = ancestors(holder).flatMap((type) => ownMembers(type, binding.name));
+    const declared = inherited.filter((member) => member.symbol >= 0 && hasSameParameters(binding, member));
+    if (!file.rules.structural) return declared;
+    return [...declared, ...namesakes(binding).filter((other) => isInterfaceMethod(other) && satisfies(holder, other.scope))];
+  });
+  return [...new Set(found)].filter((other) => other !== binding);
+}
+
+/** The methods that override or implement a method. */
+export function overridesOf(method: Binding): Binding[] {
+  const { file } = method.scope;
+  if (!method.scope.parent && method.owner === undefined) return [];
+  if (!file.rules.structural) return namesakes(method).filter((other) => overriddenBy(other).includes(method));
+  return namesakes(method).filter((other) => {
+    if (!isInterfaceMethod(method) || isInterfaceMethod(other)) return false;
+    return file.workspace.memo.ask(file, () => satisfies(holderOf(other), method.scope));
+  });
+}
+
+/** The types that have all the methods of an interface, where that is enough. */
+export function structuralImplementations({ body, scope: { file } }: Binding): Binding[] {
+  const method = file.rules.structural ? [...(body?.names?.values() ?? [])].flat().find(isInterfaceMethod) : undefined;
+  const methods = method ? overridesOf(method) : [];
+  return methods.flatMap((each) => file.workspace.memo.ask(file, () => holderOf(each)?.binding) ?? []);
+}
+
+function ancestors(type: Scope): Scope[] {
+  return lineageOf(instanceOf(type)).flatMap((value) =>
+    value.kind === 'instance' && !isSameType(value.scope, type) ? [value.scope] : [],
+  );
+}
+
+function namesakes(binding: Binding): Binding[] {
+  const { workspace, rules } = binding.scope.file;
+  const { snapshot } = workspace;
+  return [...snapshot.postings(definitionKey(binding.name)).units.toSorted()]
+    .filter((unit) => rulesFor(snapshot.fileOf(unit).language).family === rules.family)
+    .slice(0, MAX_NAMESAKES)
+    .map((unit) => workspace.declarationOf(unit))
+    .filter((other) => other !== binding && other.name === binding.name);
+}
+
+function isInterfaceMethod({ scope, body }: Binding): boolean {
+  return !!body && !!scope.binding && symbolOf(scope.binding)?.kind === 'interface';
+}
+
+function satisfies(type: Scope | undefined, contract: Scope): boolean {
+  if (!type || type === contract) return false;
+  const holders = [type, ...ancestors(type)];
+  return [contract, ...ancestors(contract)]
+    .flatMap(({ names }) => [...(names?.keys() ?? [])])
+    .every((name) => holders.some((holder) => ownMembers(holder, name).length > 0));
+}
+
+function hasSameParameters({ body, scope }: Binding, other: Binding): boolean {
+  const { rules } = scope.file;
+  if (!rules.overloads || !body || !other.body) return true;
+  const { parameters } = other.body;
+  return (
+    body.parameters.length === parameters.length &&
+    body.parameters.every((parameter, index) => {
+      const [own, inherited] = [valueOfBinding(parameter), valueOfBinding(parameters[index])];
+      return !own || !inherited || inherited.kind === 'generic' || distance(own, inherited, rules) <= 2;
+    })
+  );
+}

@@ -1,0 +1,47 @@
+import { type Rules, words } from '../rules.ts';
+
+export const java: Partial<Rules> = {
+  packages: 'declared',
+  findModule: (_project, _fromPath, specifier) => ({ package: specifier }),
+  unboundNames: 'external',
+  self: ['this'],
+  selfTypes: [],
+  implicitSelf: true,
+  callsLocals: false,
+  overloads: true,
+  literals: { string: 'String', character: 'char', integer: 'int', float: 'double', boolean: 'boolean' },
+  conversions: {
+    String: words('CharSequence Comparable Serializable'),
+    Class: ['Type'],
+    boolean: ['Boolean'],
+    char: words('int long float double Character'),
+    byte: words('short int long float double Byte Number'),
+    short: words('int long float double Short Number'),
+    int: words('long float double Integer Number Comparable'),
+    long: words('float double Long Number Comparable'),
+    float: words('double Float Number'),
+    double: words('Double Number'),
+    Boolean: ['boolean'],
+    Character: ['char'],
+    Integer: words('Number int long float double'),
+    Long: words('Number long float double'),
+    Float: words('Number float double'),
+    Double: words('Number double'),
+    array: [],
+  },
+  topTypes: ['Object'],
+  knownResults: {
+    class: 'Class',
+    getClass: 'Class',
+    ...Object.fromEntries(
+      words('toString substring trim getName toLowerCase toUpperCase format replace').map((name) => [name, 'String']),
+    ),
+    ...Object.fromEntries(words('length size indexOf hashCode ordinal').map((name) => [name, 'int'])),
+    ...Object.fromEntries(words('equals isEmpty contains').map((name) => [name, 'boolean'])),
+    charAt: 'char',
+  },
+  elementMembers: words(`get getOrDefault computeIfAbsent remove next peek poll pop take first last getFirst getLast
+    removeFirst removeLast getValue orElse orElseGet orElseThrow`),
+  containerMembers: words('iterator listIterator stream values filter sorted distinct limit subList findFirst findAny'),
+  identityFunctions: words('requireNonNull checkNotNull unmodifiableList'),
+};

@@ -1,0 +1,173 @@
+import { definitionKey } from '../../index/marks.ts';
+import type { IndexedFile, Snapshot } from '../../index/snapshot.ts';
+import { groupBy } from '../../support/collections.ts';
+import { rulesFor } from '../languages/index.ts';
+import { folderOf } from '../languages/paths.ts';
+import { buildModel } from '../model/build.ts';
+import type { Binding, FileModel } from '../model/model.ts';
+import type { ProjectFiles } from '../rules.ts';
+import { Memo } from './memo.ts';
+import { SnapshotFiles } from './project-files.ts';
+
+interface Loaded {
+  model: FileModel;
+  /** The files whose results drew on this one. */
+  dependents: Set<string>;
+  /** The keys that its results looked up. All but definitions come with the paths that held them. */
+  keys: Map<string, string>;
+  modules: Map<string, { find(project: ProjectFiles): unknown; found: unknown }>;
+}
+
+// Past this much source, all models are dropped before the next question.
+const MAX_LOADED_CHARACTERS = 24_000_000;
+
+/**
+ * The file models of one root and all that is cached in them. It notes what each file's results consulted, so that
+ * moving to another snapshot drops only the files that an edit can have affected.
+ */
+export class Workspace {
+  readonly memo = new Memo();
+  files: SnapshotFiles;
+  /** How many models have been built. */
+  built = 0;
+  private readonly loaded = new Map<string, Loaded>();
+  private definitions = new Map<string, Map<string, number[]>>();
+  private answers = new Map<string, string>();
+  private characters = 0;
+
+  constructor(public snapshot: Snapshot) {
+    this.files = new SnapshotFiles(snapshot);
+  }
+
+  moveTo(snapshot: Snapshot): void {
+    if (this.characters > MAX_LOADED_CHARACTERS) for (const path of this.loaded.keys()) this.drop(path);
+    if (snapshot === this.snapshot) return;
+    const before = this.snapshot;
+    const changed = changedPaths(before, snapshot);
+    const modulesMayMove = changed.some(
+      (path) => this.files.manifests.has(path) || !snapshot.fileAt(path) || !before.fileAt(path),
+    );
+    this.snapshot = this.files.snapshot = snapshot;
+    if (modulesMayMove) this.files = new SnapshotFiles(snapshot);
+    this.definitions = new Map();
+    this.answers = new Map();
+    for (const path of changed) this.drop(path);
+    const touched = new Set(changed.flatMap((path) => renamedKeys(before, snapshot, path)));
+    try {
+      for (const [path, { keys, modules }] of this.loaded) {
+        const hasMoved = (): boolean =>
+          [...modules.values()].some(({ find, found }) => JSON.stringify(find(this.files)) !== JSON.stringify(found));
+        const isOutdated = [...keys].some(([key, answer]) => (answer ? answer !== this.answer(key) : touched.has(key)));
+        if (isOutdated || (modulesMayMove && hasMoved())) this.drop(path);
+      }
+    } catch (error) {
+      for (const path of this.loaded.keys()) this.drop(path);
+      throw error;
+    }
+  }
+
+  model(path: string): FileModel | undefined {
+    let entry = this.loaded.get(path);
+    if (!entry) {
+      const indexed = this.snapshot.fileAt(path);
+      if (!indexed) return undefined;
+      const model = buildModel(this, this.snapshot, indexed);
+      entry = { model, dependents: new Set(), keys: new Map(), modules: new Map() };
+      this.loaded.set(path, entry);
+      this.characters += model.source.text.length;
+      this.built++;
+    }
+    const asker = this.memo.current;
+    if (asker) entry.dependents.add(asker.path);
+    return entry.model;
+  }
+
+  /** An answer drawn from paths and manifests. `question` names it among those that `from` asks. */
+  fromFiles<T>(from: FileModel, question: string, find: (project: ProjectFiles) => T): T {
+    const { modules } = this.asker(from);
+    const key = `${from.path}\n${question}`;
+    if (!modules.has(key)) modules.set(key, { find, found: find(this.files) });
+    return modules.get(key)?.found as T;
+  }
+
+  /** The symbols with a qualified name, in `from`'s family of languages, in path order. */
+  declarations(from: FileModel, qualifiedName: string, folder?: string): Binding[] {
+    const units = this.unitsNamed(from, qualifiedName.slice(qualifiedName.lastIndexOf('.') + 1)).get(qualifiedName);
+    return (units ?? []).flatMap((unit) => {
+      const { path, language } = this.snapshot.fileOf(unit);
+      const isInFolder = folder === undefined || folder === folderOf(path);
+      return isInFolder && rulesFor(language).family === from.rules.family ? [this.declarationOf(unit)] : [];
+    });
+  }
+
+  /** The units with a name in any letter case, by qualified name. No file is read. */
+  unitsNamed(from: FileModel, name: string): Map<string, number[]> {
+    const key = definitionKey(name);
+    this.asker(from).keys.set(key, '');
+    let units = this.definitions.get(key);
+    if (!units) {
+      units = groupBy(this.snapshot.postings(key).units.toSorted(), (unit) => this.snapshot.nameOf(unit));
+      this.definitions.set(key, units);
+    }
+    return units;
+  }
+
+  declarationOf(unit: number): Binding {
+    const { path, firstUnit } = this.snapshot.fileOf(unit);
+    return (this.model(path) as FileModel).declarations[unit - firstUnit];
+  }
+
+  filesWith(from: FileModel, key: string): FileModel[] {
+    const answer = this.answer(key);
+    this.asker(from).keys.set(key, answer);
+    return answer === '[]' ? [] : this.snapshot.filesWith(key).map(({ path }) => this.model(path) as FileModel);
+  }
+
+  unitOf({ scope, symbol }: Binding): number {
+    return (this.snapshot.fileAt(scope.file.path) as IndexedFile).firstUnit + symbol;
+  }
+
+  private asker(from: FileModel): Loaded {
+    return this.loaded.get((this.memo.current ?? from).path) as Loaded;
+  }
+
+  private answer(key: string): string {
+    const answer = this.answers.get(key) ?? JSON.stringify(this.snapshot.filesWith(key).map(({ path }) => path));
+    this.answers.set(key, answer);
+    return answer;
+  }
+
+  private drop(first: string): void {
+    const pending = [first];
+    for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
+      const entry = this.loaded.get(path);
+      if (!entry) continue;
+      this.loaded.delete(path);
+      this.characters -= entry.model.source.text.length;
+      for (const dependent of entry.dependents) pending.push(dependent);
+    }
+  }
+}
+
+function changedPaths(before: Snapshot, after: Snapshot): string[] {
+  const keys = new Map(before.files.map(({ path, content }) => [path, content.key]));
+  const changed: string[] = [];
+  for (const { path, content } of after.files) {
+    if (keys.get(path) !== content.key) changed.push(path);
+    keys.delete(path);
+  }
+  return [...changed, ...keys.keys()];
+}
+
+/** The keys of the symbols that a file gained or lost. */
+function renamedKeys(before: Snapshot, after: Snapshot, path: string): string[] {
+  const counts = new Map<string, number>();
+  for (const snapshot of [before, after]) {
+    const { firstUnit = 0, content } = snapshot.fileAt(path) ?? {};
+    for (let unit = firstUnit; unit < firstUnit + (content?.symbolCount ?? 0); unit++) {
+      const name = snapshot.nameOf(unit);
+      counts.set(name, (counts.get(name) ?? 0) + (snapshot === after ? 1 : -1));
+    }
+  }
+  return [...counts].flatMap(([name, count]) => (count ? [definitionKey(name.slice(name.lastIndexOf('.') + 1))] : []));
+}

@@ -1,0 +1,106 @@
+import type { Span } from '../languages/facts.ts';
+
+/** The repository, as module lookup sees it. Paths are relative to the root. */
+export interface ProjectFiles {
+  has(path: string): boolean;
+  hasFolder(path: string): boolean;
+  /** Every path with this last part, in path order. */
+  named(basename: string): string[];
+  /** The text of a manifest. */
+  read(path: string): string | undefined;
+  /** Keeps what `compute` makes of the manifests until a file is added or removed, or one that was read changes. */
+  derived<T>(compute: (project: ProjectFiles) => T): T;
+}
+
+/** A file (or a folder that only holds modules), or a package of many files. */
+export type ModuleLocation = { file: string } | { package: string };
+
+export type LiteralKind = 'string' | 'character' | 'integer' | 'float' | 'boolean';
+
+/** What the resolver needs to know of a language, beyond its query. */
+export interface Rules {
+  /** Languages of one family see each other's symbols. */
+  family: string;
+
+  /** How files share names without imports: not at all, within a folder, or within the package that they declare. */
+  packages: 'none' | 'folder' | 'declared';
+  /** Whether code in package `a.b` also sees what `a` holds. */
+  nestedPackages: boolean;
+  /** Nothing means that the module is outside the repository. */
+  findModule(project: ProjectFiles, fromPath: string, specifier: string): ModuleLocation | undefined;
+  /** The module that `name` is inside the module at `path`, where no import says so. */
+  submodule?(project: ProjectFiles, path: string, name: string): ModuleLocation | undefined;
+  /** The name that an import without an alias binds, and the module that it stands for. Default: the last segment. */
+  importedAs?(specifier: string): [name: string, specifier: string];
+  /** Specifiers that reach a module without naming its file or one of its folders. */
+  moduleAliases?(project: ProjectFiles): string[];
+  /** Assigning to this, or to a member of it, exports. */
+  exportObject?: RegExp;
+  /** A name with no definition in reach is built in, may be any symbol of that name, or may come from a script. */
+  unboundNames: 'external' | 'guess' | 'scripts';
+
+  /** Words for the current object, and for its base class. */
+  self: string[];
+  parent: string[];
+  /** Words for the current type. */
+  selfTypes: string[];
+  /** What a method's first parameter holds, judged by its name and the text in front of the method's body. */
+  firstParameter?(name: string, header: string): 'instance' | 'class' | undefined;
+  /** Whether members can be named without `self`. */
+  implicitSelf: boolean;
+  /** Whether a local variable can be called by its name. */
+  callsLocals: boolean;
+  /** Whether assigning to a name makes it a local of the function. */
+  assignmentDeclares: boolean;
+  /** Matches the text in front of the body of a method that is read like a field. */
+  getter?: RegExp;
+  /** Whether types have members in other files. */
+  openTypes: boolean;
+  /** Whether having an interface's methods is enough to implement it. */
+  structural: boolean;
+  /** Whether a `bind.receiver` parameter makes a static method callable on its type. */
+  extensionMethods: boolean;
+  /** The member that `a[i]` calls. */
+  indexer: string;
+  /** Methods that construction runs, other than symbols of the kind `constructor`. */
+  constructors: string[];
+
+  /** Whether functions of one name are told apart by their arguments. Construction then links to the constructor. */
+  overloads: boolean;
+  /** The type of each kind of literal. */
+  literals: Partial<Record<LiteralKind, string>>;
+  /** Second names of built-in types. */
+  typeSynonyms: Record<string, string>;
+  /** Built-in types that nothing derives from, each with the types that it converts to, the closest first. */
+  conversions: Record<string, string[]>;
+  /** The types that every value converts to. */
+  topTypes: string[];
+  /** The result types of well-known members and functions outside the repository. */
+  knownResults: Record<string, string>;
+
+  /** Generic types that have the members of their argument: `Optional[T]`, `Box<T>`. */
+  transparent: string[];
+  /** Members of outside containers that give an element, and those that give a container of the same elements. */
+  elementMembers: string[];
+  containerMembers: string[];
+  /** Outside functions whose first argument is the type of their result, and those that return their first argument. */
+  typeFunctions: string[];
+  identityFunctions: string[];
+  /** Whether a loop's first variable is the index or key. */
+  loopsGiveKeys: boolean;
+  /** Whether a type may be written in quotes. */
+  quotedTypes: boolean;
+  /** Whether `(a T, b U)` is a list of types with names in front. */
+  namedResults: boolean;
+  /** Whether type arguments stand in `[]`. */
+  squareGenerics: boolean;
+  lineComment: string;
+  /** Where a doc comment gives the type of a parameter or, without one, of the result or the variable. */
+  documentedType?(comment: string, parameter?: string): Span | undefined;
+  /** Functions whose result a framework passes for a parameter of the same name, and further files that hold them. */
+  providers?: { marker: RegExp; files(project: ProjectFiles, fromPath: string): string[] };
+}
+
+export function words(text: string): string[] {
+  return text.trim().split(/\s+/);
+}

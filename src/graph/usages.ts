@@ -1,0 +1,76 @@
+import { aliasKey, callKey, useKey } from '../languages/references.ts';
+import { groupBy, memoized } from '../support/collections.ts';
+import { importersOf } from './dependents.ts';
+import { rulesFor } from './languages/index.ts';
+import { type Binding, type FileModel, type Site, symbolOf, textOf } from './model/model.ts';
+import { importedPath } from './resolve/modules.ts';
+
+const MAX_NAMES = 40;
+
+const sitesByName = memoized((file: FileModel) => groupBy(file.sites, ({ name }) => name));
+
+/** Every site that could lead to a symbol: those with its name, or with a name that some file gives it. */
+export function candidateSites(target: Binding, alsoNamed: string[] = []): Site[] {
+  const { file } = target.scope;
+  const { workspace, rules } = file;
+  const filesWith = (key: string): FileModel[] =>
+    workspace.snapshot
+      .filesWith(key)
+      .filter(({ language }) => rulesFor(language).family === rules.family)
+      .map(({ path }) => workspace.model(path) as FileModel);
+  const sites = new Set<Site>();
+  const addSites = (from: FileModel, name: string): void => {
+    for (const site of sitesByName(from).get(name) ?? []) sites.add(site);
+  };
+  const isType = target.body?.kind === 'class' || alsoNamed.length > 0;
+  const words = isType ? [...rules.self, ...rules.parent, ...rules.selfTypes, 'cls'] : [];
+
+  const names = new Set([target.name, ...alsoNamed]);
+  const seen = new Set<Binding>();
+  const addAlias = (alias: Binding): void => {
+    if (seen.has(alias)) return;
+    seen.add(alias);
+    const home = alias.scope.file;
+    addSites(home, alias.name);
+    if (isDefaultExport(alias)) importersOf(home).flatMap(wholeModuleNames).forEach(addAlias);
+    else if (isShared(alias) && names.size < MAX_NAMES) names.add(alias.name);
+  };
+  addAlias(target);
+  for (const word of words) addSites(file, word);
+  for (const name of names) {
+    for (const user of [...filesWith(callKey(name)), ...filesWith(useKey(name))])
+      for (const each of [name, ...words]) addSites(user, each);
+    for (const user of filesWith(aliasKey(name))) {
+      for (const binding of user.bindings) if (standsFor(binding, name)) addAlias(binding);
+    }
+  }
+  return [...sites];
+}
+
+function standsFor({ imported, value, steps, scope: { file } }: Binding, name: string): boolean {
+  if (imported) return importedPath(imported, file)[1] === name;
+  if (steps) return steps.at(-1) === name;
+  if (!value || !file.source.text.startsWith(name, value[1] - name.length)) return false;
+  return value[1] - value[0] === name.length || /[.:>]/.test(textOf(file, [value[1] - name.length - 1, value[1]])[0]);
+}
+
+function isDefaultExport(binding: Binding): boolean {
+  return binding.name === 'default' || !!binding.scope.file.exports.get('')?.includes(binding);
+}
+
+/** Whether other files can use the name. */
+function isShared(binding: Binding): boolean {
+  const { scope, name } = binding;
+  const isExported = scope.file.exports.get(name)?.includes(binding);
+  const isPrivateImport = binding.imported && scope.file.rules.exportObject;
+  const isMember = scope.kind === 'object' || scope.kind === 'class' || symbolOf(binding) !== undefined;
+  return isExported || (!isPrivateImport && (scope.kind === 'file' || isMember));
+}
+
+/** The names that an importer gives to a module, or to its default export. */
+function wholeModuleNames({ file, spans }: { file: FileModel; spans: [number, number][] }): Binding[] {
+  return file.bindings.filter(({ imported, value }) => {
+    if (imported) return spans.includes(imported.span) && (importedPath(imported, file)[1] ?? 'default') === 'default';
+    return value && spans.some(([start, end]) => value[0] <= start && end <= value[1]);
+  });
+}
