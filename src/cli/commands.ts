@@ -37,6 +37,11 @@ export const COMMANDS: readonly CommandEntry[] = [
     load: async () => (await import('./commands/index.ts')).index,
   },
   {
+    name: 'graph',
+    summary: 'Export the call graph.',
+    load: async () => (await import('./commands/graph.ts')).graph,
+  },
+  {
     name: 'call',
     summary: 'Run any tool with JSON arguments.',
     load: async () => (await import('./commands/call.ts')).call,

@@ -42,7 +42,8 @@ function pathOf(value: Value | undefined): string[] {
 /** The files that import a file, or its whole package, with where they do. */
 export function importersOf(target: FileModel): { file: FileModel; facts: ImportFact[]; spans: Span[] }[] {
   const { workspace, rules, path, symbols } = target;
-  const packages = rules.packages === 'folder' ? [folderOf(path)] : symbols.map(({ span }) => packageAt(target, span[0]));
+  const packages =
+    rules.packages === 'folder' ? [folderOf(path)] : symbols.map(({ span }) => packageAt(target, span[0]));
   const topNames = symbols.filter(({ parent }) => parent < 0).map(({ name }) => name);
   const spellings = [`/${path}`, ...path.split('/').slice(0, -1), '', ...packages, ...topNames];
   const keys = new Set([...spellings, ...(rules.moduleAliases?.(workspace.files) ?? [])].map(importKey));

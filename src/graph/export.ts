@@ -11,7 +11,10 @@ export interface ExportOptions {
 }
 
 /** The whole graph, a file's lines at a time. */
-export function* exportLines(graph: Graph, { format, filter, minConfidence, uses }: ExportOptions): Generator<string[]> {
+export function* exportLines(
+  graph: Graph,
+  { format, filter, minConfidence, uses }: ExportOptions,
+): Generator<string[]> {
   const { snapshot } = graph;
   const node = (unit: number): string =>
     JSON.stringify([snapshot.fileOf(unit).path, snapshot.nameOf(unit)].filter(Boolean).join(':'));

@@ -34,12 +34,12 @@ export function isEdge(link: Link, minConfidence = DEFAULT_CONFIDENCE): link is 
   return link.to !== undefined && link.confidence >= minConfidence;
 }
 
-const workspaces = new Map<string, WeakRef<Workspace>>();
+const workspaces = new WeakMap<object, Workspace>();
 
 /** Edges are resolved when asked for. What was resolved stays, until an edit can have changed it. */
 export const graphOf = memoized((snapshot: Snapshot) => {
-  const workspace = workspaces.get(snapshot.origin)?.deref() ?? new Workspace(snapshot);
-  workspaces.set(snapshot.origin, new WeakRef(workspace));
+  const workspace = workspaces.get(snapshot.origin) ?? new Workspace(snapshot);
+  workspaces.set(snapshot.origin, workspace);
   return new Graph(snapshot, workspace);
 });
 
@@ -162,7 +162,9 @@ export class Graph {
     let index = before;
     while (index >= 0 && symbols[index].span[1] <= at) index = symbols[index].parent;
     if (index >= 0) return indexed.firstUnit + index;
-    const section = this.snapshot.outline(indexed).sections.findIndex((each) => each.line <= line && line <= each.endLine);
+    const section = this.snapshot
+      .outline(indexed)
+      .sections.findIndex((each) => each.line <= line && line <= each.endLine);
     return indexed.firstUnit + (section < 0 ? Math.max(0, before) : symbols.length + section);
   }
 }

@@ -1,10 +1,10 @@
 import { definitionKey } from '../index/marks.ts';
-import { type Binding, type Scope, symbolOf } from './model/model.ts';
-import { holderOf, lineageOf, ownMembers } from './resolve/members.ts';
-import { distance } from './resolve/fit.ts';
-import { valueOfBinding } from './resolve/bindings.ts';
-import { instanceOf, isSameType } from './resolve/values.ts';
 import { rulesFor } from './languages/index.ts';
+import { type Binding, type Scope, symbolOf } from './model/model.ts';
+import { valueOfBinding } from './resolve/bindings.ts';
+import { distance } from './resolve/fit.ts';
+import { holderOf, lineageOf, ownMembers } from './resolve/members.ts';
+import { instanceOf, isSameType } from './resolve/values.ts';
 
 const MAX_NAMESAKES = 2000;
 
@@ -18,7 +18,10 @@ export function overriddenBy(binding: Binding): Binding[] {
     const inherited = ancestors(holder).flatMap((type) => ownMembers(type, binding.name));
     const declared = inherited.filter((member) => member.symbol >= 0 && hasSameParameters(binding, member));
     if (!file.rules.structural) return declared;
-    return [...declared, ...namesakes(binding).filter((other) => isInterfaceMethod(other) && satisfies(holder, other.scope))];
+    return [
+      ...declared,
+      ...namesakes(binding).filter((other) => isInterfaceMethod(other) && satisfies(holder, other.scope)),
+    ];
   });
   return [...new Set(found)].filter((other) => other !== binding);
 }

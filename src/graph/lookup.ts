@@ -55,9 +55,7 @@ function named(snapshot: Snapshot, written: string, isWanted: (unit: number) => 
   const inModule = (qualified: string, unit: number): boolean => {
     const module = snapshot.fileOf(unit).path.replace(/(\/(__init__|index))?\.\w+$/, '');
     const folder = module.slice(0, module.lastIndexOf('/'));
-    return [module, folder].some((prefix) =>
-      `.${prefix.replaceAll('/', '.')}.${qualified}`.endsWith(`.${name}`),
-    );
+    return [module, folder].some((prefix) => `.${prefix.replaceAll('/', '.')}.${qualified}`.endsWith(`.${name}`));
   };
   const direct = matching((qualified) => qualified === written || `.${qualified}`.endsWith(`.${name}`));
   const remoteness = (unit: number): number =>

@@ -34,10 +34,14 @@ export function sourceOf(hash: string, read: () => Uint8Array): SourceText {
 
 /** Loads the text and facts of indexed files on demand. */
 export class ContentReader {
+  readonly origin?: object;
+
   constructor(
     private readonly root: string,
     private readonly store: IndexStore,
-  ) {}
+  ) {
+    this.origin = store;
+  }
 
   outline(file: IndexedFile): Outline {
     return this.facts(file, 'outline') as Outline;

@@ -79,6 +79,11 @@ export class Snapshot {
     for (const name of UNIT_COLUMNS) this.fillColumn(name);
   }
 
+  /** The same for all snapshots that one open index makes. */
+  get origin(): object {
+    return this.reader.origin ?? this;
+  }
+
   fileAt(path: string): IndexedFile | undefined {
     const file = this.files[floorIndex(this.paths, path)];
     return file?.path === path ? file : undefined;

@@ -1,6 +1,5 @@
 import type { Extraction } from '../languages/extract.ts';
 import { type Span, SYMBOL_KINDS, type SymbolFact } from '../languages/facts.ts';
-import { referenceKeys } from '../languages/references.ts';
 import { floorIndex } from '../support/collections.ts';
 import type { SourceText } from '../workspace/source-text.ts';
 import { isGenerated } from './content-rules.ts';
@@ -59,7 +58,7 @@ export class UnitIndexer {
     return this.vocabulary.terms.length;
   }
 
-  addFile(source: SourceText, { outline, references, comments }: Extraction): void {
+  addFile(source: SourceText, { outline, keys = [], comments }: Extraction): void {
     const commentStarts = comments.map(([start]) => start);
     const fileFlags = isGenerated(source.text) ? IS_GENERATED : 0;
     for (let index = 0; index < outline.symbols.length + outline.sections.length; index++) {
@@ -71,7 +70,7 @@ export class UnitIndexer {
       const words = this.wordCount;
       const nameWords = symbol ? this.readDeclaration(symbol) : 0;
       // Keys of the whole file ride on its first unit.
-      if (index === 0) for (const key of referenceKeys(references)) this.addKey(key);
+      if (index === 0) for (const key of keys) this.addKey(key);
       this.flushPostings();
       this.writer.addUnit(symbol?.qualifiedName ?? '', {
         kind: symbol ? SYMBOL_KINDS.indexOf(symbol.kind) : SECTION_KIND,

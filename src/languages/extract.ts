@@ -4,7 +4,7 @@ import type { Outline, Span, SymbolFact } from './facts.ts';
 import { markdownHeadings } from './markdown.ts';
 import { type LanguageParser, parserFor } from './parser.ts';
 import { guessSymbols } from './patterns.ts';
-import { extractReferences, NO_REFERENCES, type References } from './references.ts';
+import { extractReferences, NO_REFERENCES, type References, referenceKeys } from './references.ts';
 import { extractSections } from './sections.ts';
 import { extractSymbols } from './symbols.ts';
 import { type Language, languageById, MARKDOWN, OTHER_CODE } from './table.ts';
@@ -12,6 +12,8 @@ import { type Language, languageById, MARKDOWN, OTHER_CODE } from './table.ts';
 export interface Extraction {
   outline: Outline;
   references: References;
+  /** The exact keys under which the index finds the file again. */
+  keys?: Iterable<string>;
   comments: Span[];
 }
 
@@ -40,9 +42,11 @@ export async function extractorFor(languageId: string): Promise<Extractor> {
     parse(source.text, (matches, hasSyntaxErrors) => {
       const captures = new Captures(matches);
       const symbols = extractSymbols(language, source, captures);
+      const references = extractReferences(source, captures);
       return {
         outline: { symbols, sections: extractSections(source, symbols), hasSyntaxErrors: hasSyntaxErrors || undefined },
-        references: extractReferences(source, captures),
+        references,
+        keys: referenceKeys(source.text, captures, references),
         comments: captures.of('comment').map(({ span }) => span),
       };
     });

@@ -48,10 +48,12 @@ const ECMASCRIPT = {
   selfOwner: 'this',
 };
 
+const TYPESCRIPT_QUERIES = ['ecmascript', 'typescript', 'ecmascript-references', 'typescript-references'];
+
 const SCRIPT_BLOCKS = {
   ...ECMASCRIPT,
   grammar: packaged('tsx'),
-  queries: ['ecmascript', 'typescript'],
+  queries: TYPESCRIPT_QUERIES,
   mask: onlyScripts,
 };
 
@@ -62,7 +64,7 @@ export const LANGUAGES: readonly Language[] = [
     extensions: ['py', 'pyi', 'pyw'],
     interpreters: ['python', 'pypy', 'uv'],
     grammar: packaged('python'),
-    queries: ['python'],
+    queries: ['python', 'python-references'],
     privateName: /^_(?!_.*__$)/,
   },
   {
@@ -71,7 +73,7 @@ export const LANGUAGES: readonly Language[] = [
     extensions: ['js', 'jsx', 'mjs', 'cjs'],
     interpreters: ['node', 'nodejs', 'zx'],
     grammar: packaged('javascript'),
-    queries: ['ecmascript', 'javascript'],
+    queries: ['ecmascript', 'javascript', 'ecmascript-references', 'javascript-references', 'jsx-references'],
     ...ECMASCRIPT,
   },
   {
@@ -80,7 +82,7 @@ export const LANGUAGES: readonly Language[] = [
     extensions: ['ts', 'mts', 'cts'],
     interpreters: ['deno', 'bun', 'tsx', 'ts-node'],
     grammar: packaged('typescript'),
-    queries: ['ecmascript', 'typescript'],
+    queries: TYPESCRIPT_QUERIES,
     ...ECMASCRIPT,
   },
   {
@@ -88,7 +90,7 @@ export const LANGUAGES: readonly Language[] = [
     name: 'TSX',
     extensions: ['tsx'],
     grammar: packaged('tsx'),
-    queries: ['ecmascript', 'typescript'],
+    queries: [...TYPESCRIPT_QUERIES, 'jsx-references'],
     ...ECMASCRIPT,
   },
   {
@@ -96,7 +98,7 @@ export const LANGUAGES: readonly Language[] = [
     name: 'Java',
     extensions: ['java'],
     grammar: packaged('java'),
-    queries: ['java'],
+    queries: ['java', 'java-references'],
     privateSignature: PRIVATE_KEYWORD,
   },
   {
@@ -104,7 +106,7 @@ export const LANGUAGES: readonly Language[] = [
     name: 'C#',
     extensions: ['cs', 'csx'],
     grammar: packaged('c_sharp'),
-    queries: ['csharp'],
+    queries: ['csharp', 'csharp-references'],
     privateSignature: PRIVATE_KEYWORD,
   },
   {
@@ -112,7 +114,7 @@ export const LANGUAGES: readonly Language[] = [
     name: 'Go',
     extensions: ['go'],
     grammar: packaged('go'),
-    queries: ['go'],
+    queries: ['go', 'go-references'],
     privateName: /^[\p{Ll}_]/u,
     ownerNoise: /^\*|\[.*$/g,
   },

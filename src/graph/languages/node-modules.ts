@@ -36,10 +36,12 @@ export function findNodeModule(project: ProjectFiles, fromPath: string, written:
 export function nodeModuleAliases(project: ProjectFiles): string[] {
   const settings = [...project.derived(settingsByFolder).values()];
   return [
-    ...project.derived(packages).flatMap(({ manifest }) => [
-      String(manifest.name),
-      ...Object.keys({ ...asJson(manifest.exports), ...asJson(manifest.imports) }),
-    ]),
+    ...project
+      .derived(packages)
+      .flatMap(({ manifest }) => [
+        String(manifest.name),
+        ...Object.keys({ ...asJson(manifest.exports), ...asJson(manifest.imports) }),
+      ]),
     ...settings.flatMap(({ paths }) => Object.keys(paths?.table ?? {})),
   ];
 }

@@ -31,7 +31,11 @@ export function nearest<T>(path: string, candidates: T[], pathOf: (candidate: T)
 export function findBySuffix(project: ProjectFiles, fromPath: string, specifier: string): ModuleLocation | undefined {
   const extension = posix.extname(fromPath);
   const asPath = specifier.includes('/') ? specifier : specifier.replace(/::|[.\\]/g, '/');
-  const tails = [specifier, asPath + extension, ...['init', 'index', 'mod'].map((name) => `${asPath}/${name}${extension}`)];
+  const tails = [
+    specifier,
+    asPath + extension,
+    ...['init', 'index', 'mod'].map((name) => `${asPath}/${name}${extension}`),
+  ];
   for (const tail of tails) {
     const sibling = joinPath(folderOf(fromPath), tail);
     if (project.has(sibling)) return { file: sibling };

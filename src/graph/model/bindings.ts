@@ -94,7 +94,9 @@ export class BindingReader {
   private symbolDeclaredAt(name: string, [at]: Span, scope: Scope): Binding | undefined {
     return this.symbolsByName.get(name)?.findLast((binding) => {
       if (at < binding.start || at >= binding.end) return false;
-      return binding.body ? binding.body === scope && at < (symbolOf(binding)?.bodyStart ?? 0) : binding.scope === scope;
+      return binding.body
+        ? binding.body === scope && at < (symbolOf(binding)?.bodyStart ?? 0)
+        : binding.scope === scope;
     });
   }
 

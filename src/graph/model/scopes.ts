@@ -38,7 +38,10 @@ export function addScopes(file: FileModel, references: References): (Scope | und
       const bodyStart = bodyStarts.get(scope);
       if (kind === 'function') return scope.kind === kind && bodyStart !== undefined && bodyStart === body?.[0];
       if (kind === 'block') return bodyStart === start;
-      return scope.kind === 'class' && (kind === 'class' || (kind === 'object' && bodyStart !== undefined && bodyStart >= start));
+      return (
+        scope.kind === 'class' &&
+        (kind === 'class' || (kind === 'object' && bodyStart !== undefined && bodyStart >= start))
+      );
     };
     const own = byEnd.get(end)?.find(isOwnBody);
     const scope = own ?? newScope(file, kind, start, end);

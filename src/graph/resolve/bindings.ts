@@ -76,7 +76,10 @@ export function valueOfReference(first: Reference | undefined, wanted: Wanted): 
 
 export function valueOfBinding(binding: Binding): Value | undefined {
   const { body, extras, scope, steps = [] } = binding;
-  if (body) return body.kind === 'class' ? { kind: 'class', scope: body } : { kind: 'function', scopes: [body], types: NO_TYPES };
+  if (body)
+    return body.kind === 'class'
+      ? { kind: 'class', scope: body }
+      : { kind: 'function', scopes: [body], types: NO_TYPES };
   if (binding.imported) return valueOfReference({ bindings: [binding], reason: 'import' }, 'value');
   return remember(scope.file, binding, () => {
     const own = steps.reduce((whole, step) => partOf(whole, step, scope), wholeValue(binding));
@@ -141,7 +144,8 @@ function providedValue({ scope, name }: Binding): Value | undefined {
   const { file } = scope;
   const { rules, workspace } = file;
   const { providers } = rules;
-  if (!providers || !(scope.binding?.name.startsWith('test') || providers.marker.test(headerOf(scope)))) return undefined;
+  if (!providers || !(scope.binding?.name.startsWith('test') || providers.marker.test(headerOf(scope))))
+    return undefined;
   for (const path of [file.path, ...workspace.fromFiles(file, '', (project) => providers.files(project, file.path))]) {
     const provider = workspace.model(path)?.top.names?.get(name)?.[0].body;
     if (provider && provider !== scope && providers.marker.test(headerOf(provider))) return returnedBy(provider);

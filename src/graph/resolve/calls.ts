@@ -68,7 +68,10 @@ function outsideResult(site: Site, callee: Value | undefined): Value | undefined
   const origin = callee?.kind === 'external' ? callee.origin : undefined;
   if (site.kind === 'new') return { ...external(site.name, ...given), origin };
   if (rules.typeFunctions.includes(site.name) && argumentsAt >= 0) return typeAt(file, [argumentsAt, site.end]);
-  if (rules.identityFunctions.includes(site.name) && !(callee?.kind === 'external' && callee.name === MEMBER && rules.quotedTypes))
+  if (
+    rules.identityFunctions.includes(site.name) &&
+    !(callee?.kind === 'external' && callee.name === MEMBER && rules.quotedTypes)
+  )
     return first();
   if (given.length && rules.containerMembers.includes(site.name)) return external('sequence', ...given);
   if (site.name === 'enumerate') return external('sequence', external('tuple', external('int'), elementOf(first())));
@@ -86,11 +89,15 @@ export function invoke(callee: Value | undefined, from: FileModel, site?: Site):
   switch (callee?.kind) {
     case 'class': {
       const written = site ? parsedSite(site).typeArguments : [];
-      return instanceOf(callee.scope, written.map((each) => evaluate(each, from)));
+      return instanceOf(
+        callee.scope,
+        written.map((each) => evaluate(each, from)),
+      );
     }
     case 'function': {
       const [scope] = chosenScopes(callee, site);
-      if (site?.kind === 'new' && !scope.resultType && (scope.attached || !scope.results.length)) return instanceOf(scope);
+      if (site?.kind === 'new' && !scope.resultType && (scope.attached || !scope.results.length))
+        return instanceOf(scope);
       const result = returnedBy(scope);
       const isReceiver = result?.kind === 'instance' && result.role === 'self' && callee.receiver?.kind === 'instance';
       return isReceiver ? callee.receiver : substitute(result, result && typesAt(callee, scope, site));
@@ -158,7 +165,12 @@ export function typesAt(callee: Callable, scope: Scope, site: Site | undefined):
   return joinTypes(callee.types, types);
 }
 
-function infer(declared: Value | undefined, given: Value | undefined, scope: Scope, types: Map<Binding, Value | undefined>): void {
+function infer(
+  declared: Value | undefined,
+  given: Value | undefined,
+  scope: Scope,
+  types: Map<Binding, Value | undefined>,
+): void {
   if (!given) return;
   for (const option of optionsOf(declared)) {
     if (option.kind === 'generic') {

@@ -92,7 +92,9 @@ function expectedArgument(site: Site, literal: Scope): Value | undefined {
   return unionOf(
     optionsOf(valueOfReference(reference, 'call')).map((value) => {
       const scopes = value.kind === 'class' ? constructorsOf(value.scope).flatMap(({ body }) => body ?? []) : [];
-      const callable: Callable | undefined = scopes.length ? { kind: 'function', scopes, types: NO_TYPES } : asCallable(value);
+      const callable: Callable | undefined = scopes.length
+        ? { kind: 'function', scopes, types: NO_TYPES }
+        : asCallable(value);
       if (!callable) return undefined;
       const [scope] = chosenScopes(callable, site);
       const parameter = parameterFor(scope, index, given[index].label, callable);

@@ -39,7 +39,8 @@ export function referenceOf(expression: Expression, file: FileModel, wanted: Wan
   const isQualifier = wanted === 'type' && file.rules.overloads;
   const object = evaluatePath(expression.object, file, isQualifier ? 'type' : 'value');
   // `Outer.this`
-  if (object?.kind === 'class' && file.rules.self.includes(expression.name)) return valueReference(instanceOf(object.scope));
+  if (object?.kind === 'class' && file.rules.self.includes(expression.name))
+    return valueReference(instanceOf(object.scope));
   return memberOf(object, expression.name, wanted, file);
 }
 

@@ -26,7 +26,12 @@ import {
 const MAX_ANCESTORS = 64;
 
 /** What `name` refers to after `value.`, in code of the file `from`. */
-export function memberOf(value: Value | undefined, name: string, wanted: Wanted, from: FileModel): Reference | undefined {
+export function memberOf(
+  value: Value | undefined,
+  name: string,
+  wanted: Wanted,
+  from: FileModel,
+): Reference | undefined {
   from.workspace.memo.spend(1);
   switch (value?.kind) {
     case undefined:
@@ -43,7 +48,9 @@ export function memberOf(value: Value | undefined, name: string, wanted: Wanted,
     case 'generic': {
       const { binding } = value;
       const { file } = binding.scope;
-      return remember(file, `bound ${binding.start} ${wanted} ${name}`, () => memberOf(valueOfBinding(binding), name, wanted, file));
+      return remember(file, `bound ${binding.start} ${wanted} ${name}`, () =>
+        memberOf(valueOfBinding(binding), name, wanted, file),
+      );
     }
     case 'module':
       return moduleMember(value.path, name, wanted, from);
@@ -61,7 +68,12 @@ export function memberOf(value: Value | undefined, name: string, wanted: Wanted,
   }
 }
 
-function dottedMember(value: Value & { kind: 'package' }, name: string, wanted: Wanted, from: FileModel): Reference | undefined {
+function dottedMember(
+  value: Value & { kind: 'package' },
+  name: string,
+  wanted: Wanted,
+  from: FileModel,
+): Reference | undefined {
   const type = typeSpelledBy(value.from, value.name);
   if (type) return memberOf(type, name, wanted, from);
   // A name may be written from the namespace around it.
@@ -82,7 +94,8 @@ function instanceMember(instance: Instance, name: string, wanted: Wanted, from: 
   let outside: Value | undefined;
   // Most members are the type's own, and then its bases need not be read.
   const own = role === 'parent' || gathersOverloads ? [] : choose(ownMembers(scope, name), wanted);
-  if (own.some(({ kind }) => kind !== 'assign')) return { bindings: own, reason: 'receiver', types: instance.types, receiver };
+  if (own.some(({ kind }) => kind !== 'assign'))
+    return { bindings: own, reason: 'receiver', types: instance.types, receiver };
   for (const holder of lineageOf(instance).slice(role === 'parent' ? 1 : 0)) {
     if (holder.kind !== 'instance') {
       const member = holder.kind === 'function' ? undefined : memberOf(holder, name, wanted, from);
@@ -106,7 +119,9 @@ function instanceMember(instance: Instance, name: string, wanted: Wanted, from: 
 export function ownMembers(scope: Scope, name: string): Binding[] {
   const { file, binding } = scope;
   const written = scope.kind === 'function' ? undefined : scope.names?.get(name);
-  const declared = file.rules.overloads ? written?.filter((member) => symbolOf(member)?.kind !== 'constructor') : written;
+  const declared = file.rules.overloads
+    ? written?.filter((member) => symbolOf(member)?.kind !== 'constructor')
+    : written;
   const attached = scope.attached?.get(name);
   const here = declared && attached ? [...new Set([...declared, ...attached])] : (declared ?? attached ?? []);
   if (!binding || !file.rules.openTypes || (here.length && !file.rules.overloads)) return here;
@@ -133,7 +148,10 @@ export function partsOf(scope: Scope): Scope[] {
   const { file, binding } = scope;
   if (!binding || !file.rules.openTypes || file.rules.packages !== 'declared') return [scope];
   const all = file.workspace.declarations(file, symbolOf(binding)?.qualifiedName ?? '');
-  return [scope, ...all.flatMap(({ body }) => (body?.kind === 'class' && body !== scope && isSameType(body, scope) ? [body] : []))];
+  return [
+    scope,
+    ...all.flatMap(({ body }) => (body?.kind === 'class' && body !== scope && isSameType(body, scope) ? [body] : [])),
+  ];
 }
 
 /** An instance as itself, then as each of its ancestors, the nearest first. */
@@ -148,7 +166,8 @@ function ancestorsOf(scope: Scope): Value[] {
   const all = bases.flatMap((base) => (base.kind === 'instance' ? lineageOf(base) : [base])).slice(0, MAX_ANCESTORS);
   // A base that two parents share comes after both.
   const isRepeated = (ancestor: Value, index: number): boolean =>
-    ancestor.kind === 'instance' && all.some((later, at) => at > index && later.kind === 'instance' && later.scope === ancestor.scope);
+    ancestor.kind === 'instance' &&
+    all.some((later, at) => at > index && later.kind === 'instance' && later.scope === ancestor.scope);
   return all.filter((ancestor, index) => !isRepeated(ancestor, index));
 }
 

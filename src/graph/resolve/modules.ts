@@ -78,17 +78,27 @@ export function wholeModule(file: FileModel): Value | undefined {
   return unionOf(file.exports.get('')?.map(valueOfBinding) ?? []);
 }
 
-export function packageMember(from: FileModel, packageName: string, name: string, wanted: Wanted): Reference | undefined {
+export function packageMember(
+  from: FileModel,
+  packageName: string,
+  name: string,
+  wanted: Wanted,
+): Reference | undefined {
   const byFolder = from.rules.packages === 'folder';
   const found = from.workspace
     .declarations(from, name, byFolder ? packageName : undefined)
-    .filter((binding) => !symbolOf(binding)?.isLocal && binding.scope.kind !== 'class' && binding.scope.kind !== 'object')
+    .filter(
+      (binding) => !symbolOf(binding)?.isLocal && binding.scope.kind !== 'class' && binding.scope.kind !== 'object',
+    )
     .filter(({ scope, start }) => byFolder || packageAt(scope.file, start) === packageName);
   // A folder can hold a package and its tests, and a repository two copies of a package.
   const closest = nearest(from.path, found, ({ scope }) => scope.file.path);
   const rank = ({ scope: { file }, start }: Binding): number =>
     byFolder ? +(packageAt(file, start) !== from.packages[0]?.name) : +(file !== closest?.scope.file);
-  const bindings = choose(found.sort((a, b) => rank(a) - rank(b)), wanted);
+  const bindings = choose(
+    found.sort((a, b) => rank(a) - rank(b)),
+    wanted,
+  );
   return bindings.length ? { bindings, reason: 'package' } : undefined;
 }
 

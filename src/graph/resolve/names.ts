@@ -47,7 +47,14 @@ function unbound(file: FileModel, name: string): Reference | undefined {
   return valueReference(packages === 'declared' ? { kind: 'package', name, from: file } : external(name));
 }
 
-function inScope(scope: Scope, name: string, at: number, from: Scope, wanted: Wanted, isDeferred: boolean): Reference | undefined {
+function inScope(
+  scope: Scope,
+  name: string,
+  at: number,
+  from: Scope,
+  wanted: Wanted,
+  isDeferred: boolean,
+): Reference | undefined {
   const { file, kind, binding } = scope;
   if (kind === 'object') return undefined;
   const isOutsideItsType = kind === 'function' && binding?.owner !== undefined && !scope.names?.has(name);
@@ -65,7 +72,9 @@ function inScope(scope: Scope, name: string, at: number, from: Scope, wanted: Wa
   const isType = kind === 'class' && (!binding || symbolOf(binding)?.kind !== 'module');
   if (isType && (isDeferred || !file.rules.assignmentDeclares || wanted === 'type') && group[0].body?.kind !== 'class')
     return undefined;
-  const isLocal = kind !== 'file' && group.every(({ body, imported, value }) => !body && !imported && !(value && file.rules.quotedTypes));
+  const isLocal =
+    kind !== 'file' &&
+    group.every(({ body, imported, value }) => !body && !imported && !(value && file.rules.quotedTypes));
   if (isLocal && wanted === 'type' && !file.rules.exportObject) return undefined;
   if (wanted === 'call' && !file.rules.callsLocals && kind !== 'file') return undefined;
   const chosen = choose(group, wanted);
@@ -79,10 +88,14 @@ function inScope(scope: Scope, name: string, at: number, from: Scope, wanted: Wa
 
 /** The assignments that can have given a variable its value at an offset. */
 function reaching(group: Binding[], at: number, from: Scope, home: Scope, isDeferred: boolean): Reference | undefined {
-  const earlier = group.filter((binding) => binding.end <= at || (binding.body && binding.start <= at) || isParameter(binding));
+  const earlier = group.filter(
+    (binding) => binding.end <= at || (binding.body && binding.start <= at) || isParameter(binding),
+  );
   if (earlier.length === 0 && !isDeferred) {
     // The loop variable of a comprehension stands after its uses.
-    const ahead = group.filter(({ kind, start, body }) => at < start && (kind === 'element' || body || home.kind === 'file'));
+    const ahead = group.filter(
+      ({ kind, start, body }) => at < start && (kind === 'element' || body || home.kind === 'file'),
+    );
     return ahead.length ? { bindings: ahead, reason: 'scope' } : undefined;
   }
   if (group.length === 1) return { bindings: group, reason: 'scope' };
@@ -92,7 +105,8 @@ function reaching(group: Binding[], at: number, from: Scope, home: Scope, isDefe
   const comesAround = ({ start }: Binding): boolean =>
     loop.kind === 'loop' && start > at && start < loop.end && (certain?.start ?? 0) < loop.start;
   const runsLater = isDeferred && !(certain && enclosing(certain.scope, 'function') === enclosing(from, 'function'));
-  for (const binding of group) if ((runsLater || comesAround(binding)) && !bindings.includes(binding)) bindings.push(binding);
+  for (const binding of group)
+    if ((runsLater || comesAround(binding)) && !bindings.includes(binding)) bindings.push(binding);
   const declaration = earlier.findLast(({ kind }) => kind !== 'assign');
   const declared = declaration?.type && valueOfBinding(declaration);
   if (declared && declared.kind !== 'union' && !home.file.rules.assignmentDeclares)

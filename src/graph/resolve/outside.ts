@@ -64,9 +64,12 @@ export function iterated(value: Value | undefined, rules: Rules): Value | undefi
   const container = containerOf(value);
   if (!container) return undefined;
   const isMap = MAP.test(container.name);
-  if (rules.loopsGiveKeys) return external('tuple', isMap ? container.arguments[0] : external('int'), elementOf(container));
+  if (rules.loopsGiveKeys)
+    return external('tuple', isMap ? container.arguments[0] : external('int'), elementOf(container));
   if (!isMap) return elementOf(container);
-  return rules.quotedTypes ? container.arguments[0] : external(rules.overloads ? 'KeyValuePair' : 'tuple', ...container.arguments);
+  return rules.quotedTypes
+    ? container.arguments[0]
+    : external(rules.overloads ? 'KeyValuePair' : 'tuple', ...container.arguments);
 }
 
 export function awaited(value: Value | undefined): Value | undefined {

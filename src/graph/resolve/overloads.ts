@@ -15,11 +15,17 @@ const MAX_EXTENSIONS = 60;
 function openParameters({ parameters, file, binding }: Scope, { receiver }: Context): Binding[] {
   const isBound = file.rules.firstParameter ? binding && symbolOf(binding)?.kind === 'method' : receiver;
   const takesReceiver = file.rules.firstParameter || parameters[0]?.kind === 'receiver';
-  const isStaticCall = receiver?.kind === 'instance' && receiver.scope === binding?.scope && file.rules.extensionMethods;
+  const isStaticCall =
+    receiver?.kind === 'instance' && receiver.scope === binding?.scope && file.rules.extensionMethods;
   return isBound && takesReceiver && !isStaticCall ? parameters.slice(1) : parameters;
 }
 
-export function parameterFor(scope: Scope, index: number, label: string | undefined, context: Context): Binding | undefined {
+export function parameterFor(
+  scope: Scope,
+  index: number,
+  label: string | undefined,
+  context: Context,
+): Binding | undefined {
   const parameters = openParameters(scope, context);
   if (label) return parameters.find(({ name }) => name === label);
   return parameters[index] ?? parameters.find(({ kind }) => kind === 'rest');
@@ -36,7 +42,9 @@ export function bestOverloads(scopes: Scope[], site: Site, context: Context): Sc
     const required = parameters.filter(({ kind }) => kind !== 'optional' && kind !== 'rest').length;
     if (typeArguments && rules.overloads && scope.generics.length !== typeArguments) return false;
     if (!typeArguments && rules.extensionMethods && !isInferable(scope)) return false;
-    return given.length >= required && (given.length <= parameters.length || parameters.some(({ kind }) => kind === 'rest'));
+    return (
+      given.length >= required && (given.length <= parameters.length || parameters.some(({ kind }) => kind === 'rest'))
+    );
   });
   if (byCount.length < 2) return byCount;
   const values = given.map(({ value }) => evaluate(value, file));
@@ -56,12 +64,17 @@ export function bestOverloads(scopes: Scope[], site: Site, context: Context): Sc
   const best = scored.filter(({ total }) => total === least && total < NO_FIT);
   // An override hides what it overrides, and of two branches of an `#if` the first stands for both.
   const hides = (nearer: (typeof best)[number], { scope, types }: (typeof best)[number]): boolean =>
-    nearer.scope.parent !== scope.parent || types.every((type, index) => distance(nearer.types[index], type, rules) === EXACT);
-  return best.filter((each, index) => !best.slice(0, index).some((nearer) => hides(nearer, each))).map(({ scope }) => scope);
+    nearer.scope.parent !== scope.parent ||
+    types.every((type, index) => distance(nearer.types[index], type, rules) === EXACT);
+  return best
+    .filter((each, index) => !best.slice(0, index).some((nearer) => hides(nearer, each)))
+    .map(({ scope }) => scope);
 }
 
 function isInferable({ generics, parameters, file }: Scope): boolean {
-  const written = generics.length ? parameters.flatMap(({ type }) => (type ? textOf(file, type).split(/\W+/) : [])) : [];
+  const written = generics.length
+    ? parameters.flatMap(({ type }) => (type ? textOf(file, type).split(/\W+/) : []))
+    : [];
   return generics.every(({ name }) => written.includes(name));
 }
 

@@ -72,7 +72,13 @@ function fromReference(site: Site, first: Reference): Resolution | undefined {
   const symbols = bindings.filter(({ symbol }) => symbol >= 0);
   if (symbols.length) {
     const reason = first.reason === 'scope' ? reference.reason : first.reason;
-    return amongDeclarations(site, symbols, reference, reason, alternatives.filter(({ symbol }) => symbol >= 0));
+    return amongDeclarations(
+      site,
+      symbols,
+      reference,
+      reason,
+      alternatives.filter(({ symbol }) => symbol >= 0),
+    );
   }
   const value = settled(valueOfReference(reference, 'call'), rules);
   if (value?.kind === 'external' && bindings.length === 0)
@@ -80,7 +86,8 @@ function fromReference(site: Site, first: Reference): Resolution | undefined {
   const isBase = value?.kind === 'instance' && value.role === 'parent';
   if (isBase && (rules.firstParameter || !isCall(site))) return EXTERNAL;
   const type = isBase ? lineageOf(value)[1] : value;
-  const isConstruction = type?.kind === 'class' || (type?.kind === 'instance' && type.role && !bindings.length) || isBase;
+  const isConstruction =
+    type?.kind === 'class' || (type?.kind === 'instance' && type.role && !bindings.length) || isBase;
   if (isConstruction && isCall(site)) {
     const binding = type && 'scope' in type ? type.scope.binding : undefined;
     return binding ? amongDeclarations(site, [binding], reference, 'receiver', []) : EXTERNAL;
@@ -112,14 +119,27 @@ function throughAliases(first: Reference): Reference {
   return best;
 }
 
-function amongDeclarations(site: Site, symbols: Binding[], reference: Reference, reason: Reason, others: Binding[]): Resolution {
-  const found = (target: Binding): Resolution => ({ status: 'resolved', target, others, confidence: CONFIDENCE[reason], reason });
+function amongDeclarations(
+  site: Site,
+  symbols: Binding[],
+  reference: Reference,
+  reason: Reason,
+  others: Binding[],
+): Resolution {
+  const found = (target: Binding): Resolution => ({
+    status: 'resolved',
+    target,
+    others,
+    confidence: CONFIDENCE[reason],
+    reason,
+  });
   const { overloads, getter } = site.scope.file.rules;
   if (!overloads) {
     // Signatures for the type checker stand in front of the definition, and a property's setter after its getter.
     const defined = symbols.filter((binding) => binding.body && symbolOf(binding)?.bodyStart !== undefined);
     const sameFile = defined.filter(({ scope }) => scope.file === defined[0].scope.file);
-    const property = sameFile.length > 1 ? sameFile.find(({ body }) => getter?.test(headerOf(body as Scope))) : undefined;
+    const property =
+      sameFile.length > 1 ? sameFile.find(({ body }) => getter?.test(headerOf(body as Scope))) : undefined;
     return found(property ?? sameFile.at(-1) ?? symbols[0]);
   }
   const written = parsedSite(site).typeArguments.length;

@@ -90,7 +90,8 @@ export function isNull(value: Value | undefined): boolean {
 export function unionOf(values: (Value | undefined)[]): Value | undefined {
   const options: Value[] = [];
   for (const value of values.flatMap(optionsOf)) {
-    if (!isNull(value) && options.length < MAX_UNION && !options.some((other) => isSame(other, value))) options.push(value);
+    if (!isNull(value) && options.length < MAX_UNION && !options.some((other) => isSame(other, value)))
+      options.push(value);
   }
   if (options.length === 0) return values.every(isNull) ? values[0] : undefined;
   return options.length > 1 ? { kind: 'union', options } : options[0];
@@ -101,7 +102,8 @@ export function optionsOf(value: Value | undefined): Value[] {
 }
 
 function isSame(a: Value, b: Value): boolean {
-  if (a.kind === 'external' && b.kind === 'external') return a.name === b.name && a.arguments.length >= b.arguments.length;
+  if (a.kind === 'external' && b.kind === 'external')
+    return a.name === b.name && a.arguments.length >= b.arguments.length;
   if (a.kind === 'function' && b.kind === 'function') return a.scopes[0] === b.scopes[0];
   if (a.kind === 'module' && b.kind === 'module') return a.path === b.path;
   return a.kind === b.kind && 'scope' in a && 'scope' in b && a.scope === b.scope;

@@ -16,7 +16,13 @@ const LABEL = /[\p{L}_][\p{L}\p{N}_]*\s*(?:=(?![=>])|:(?![:=]))/uy;
 const NULLS = new Set(['null', 'nil', 'None', 'undefined', 'nullptr']);
 const BOOLEANS = new Set(['true', 'false', 'True', 'False']);
 const BOOLEAN: Expression = { kind: 'literal', type: 'boolean' };
-const NUMBER_SUFFIXES: Record<string, string | undefined> = { l: 'long', f: 'float', d: 'double', m: 'decimal', u: 'uint' };
+const NUMBER_SUFFIXES: Record<string, string | undefined> = {
+  l: 'long',
+  f: 'float',
+  d: 'double',
+  m: 'decimal',
+  u: 'uint',
+};
 const MAX_CHAIN = 60;
 
 export function readExpression(file: FileModel, [start, end]: Span): Expression {
@@ -134,7 +140,8 @@ class ExpressionReader extends TypeReader {
         this.skipBrackets();
         value = { kind: 'invoke', callee: value };
       } else if (next === '[') value = this.indexed(value);
-      else if (!this.take(/!(?!=)|\?(?=[.;)[])|\+\+|--/y) && !(next === '<' && this.possibleTypeArguments())) return value;
+      else if (!this.take(/!(?!=)|\?(?=[.;)[])|\+\+|--/y) && !(next === '<' && this.possibleTypeArguments()))
+        return value;
     }
     return UNKNOWN;
   }

@@ -33,7 +33,8 @@ export class TypeReader extends Scanner {
   /** `<A, B>` inside an expression. */
   protected possibleTypeArguments(): Expression[] | undefined {
     TYPE_ARGUMENTS.lastIndex = this.at;
-    const isLikely = !this.file.rules.squareGenerics && this.text[this.at - 1] !== ' ' && TYPE_ARGUMENTS.test(this.text);
+    const isLikely =
+      !this.file.rules.squareGenerics && this.text[this.at - 1] !== ' ' && TYPE_ARGUMENTS.test(this.text);
     return isLikely ? this.typeArguments() : undefined;
   }
 
@@ -101,7 +102,9 @@ export class TypeReader extends Scanner {
     const of = this.path(first);
     const typeArguments = this.typeArguments();
     CONNECTOR.lastIndex = this.at;
-    return typeArguments.length && CONNECTOR.test(this.text) ? this.named(of) : { kind: 'type', of, arguments: typeArguments };
+    return typeArguments.length && CONNECTOR.test(this.text)
+      ? this.named(of)
+      : { kind: 'type', of, arguments: typeArguments };
   }
 
   private path(first: Expression): Expression {
