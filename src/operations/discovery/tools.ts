@@ -22,7 +22,8 @@ export const listAvailableTools = defineOperation({
   toolset: 'discovery',
   description: 'List every tool, including those that only call_tool reaches.',
   purpose:
-    'A catalogue or inventory of all that this server offers and can do: its capabilities and features, by category.',
+    'What tools are there, what tools do you have, what can you do? A catalogue or inventory of all tools, ' +
+    'commands, capabilities and features that this server offers, provides or supports, by category.',
   followups: ['get_tool_schema', 'call_tool'],
   input: z.object({ category: z.enum([...OPEN_TOOLSETS, ...GUARDED_TOOLSETS]).optional(), offset }),
   advertised: ['category'],
@@ -45,7 +46,9 @@ export const searchTools = defineOperation({
   name: 'search_tools',
   toolset: 'discovery',
   description: 'Find the right tool for a job described in plain words.',
-  purpose: 'Which tool should I use, is there a tool for this: suggest, pick or discover the best suited one.',
+  purpose:
+    'Which tool should I use, is there a tool for this or a tool that can do it? Find a tool: suggest, recommend ' +
+    'or look for the best, most suitable tool to help with a goal.',
   followups: ['get_tool_schema', 'call_tool'],
   input: z.object({ query: queryText.describe('What you want to do'), limit: z.int().min(1).max(50).default(3) }),
   positional: 'query',
@@ -66,7 +69,8 @@ export const getToolSchema = defineOperation({
   toolset: 'discovery',
   description: "All of a tool's parameters, rare ones included.",
   purpose:
-    'Usage help for one named tool: which arguments, options, inputs or fields it takes, accepts or requires, with their types and defaults.',
+    'Usage, documentation and help for one tool: what parameters, which arguments, options, inputs or fields does ' +
+    'the tool take, accept, expect or require, with their types and defaults? How do I call it?',
   prerequisites: ['search_tools'],
   followups: ['call_tool'],
   input: z.object({ tool_name: toolName }),
@@ -96,7 +100,9 @@ export const callTool = defineOperation({
   name: 'call_tool',
   toolset: 'discovery',
   description: 'Run a tool that is not in your list.',
-  purpose: 'Invoke, execute or dispatch an unlisted or hidden tool by its name, passing it JSON arguments.',
+  purpose:
+    'Invoke a tool, execute or dispatch an unlisted or hidden tool by name, indirectly, passing these JSON ' +
+    'arguments.',
   prerequisites: ['get_tool_schema'],
   input: callInput,
   advertised: ['tool_name', 'arguments'],

@@ -17,6 +17,10 @@ export const probeEmbeddings = defineOperation({
   command: 'probe-embeddings',
   toolset: 'manage',
   description: 'Try the embedding provider on fixed text: endpoint, latency, and any error with its fix.',
+  purpose:
+    'Test, ping or verify the embeddings backend: is the embedding model, service or API for semantic search and ' +
+    'vectors reachable, does it respond, do its key and credentials work?',
+  followups: ['reindex'],
   input: z.object({ repo_id: repoId, response_mode: detail }),
   async run({ repo_id, response_mode }, call) {
     const repository = call.repositories.find(repo_id);

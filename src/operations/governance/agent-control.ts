@@ -44,8 +44,9 @@ export const agentControl = defineOperation({
   toolset: 'admin',
   description: 'Show, pause, block or restrict agents, revoke their locks, or halt them all.',
   purpose:
-    'Govern other agents: stop, suspend, freeze or ban a misbehaving or runaway agent, let it continue, limit its ' +
-    'permissions to read-only or a few tools, force its locks free, or shut every agent down in an emergency.',
+    'Govern agents: stop an agent, suspend, ban or unblock a misbehaving or runaway one, resume or unpause it, ' +
+    'limit its permissions or policy to read-only or a few tools, force its locks free, or shut down all agents ' +
+    'in an emergency and lift the halt.',
   followups: ['audit_logs'],
   input,
   advertised: ['action', 'agent_id', 'policy', 'custom_tools', 'reason', 'admin_token'],

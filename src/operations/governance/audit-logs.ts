@@ -10,8 +10,8 @@ export const auditLogs = defineOperation({
   toolset: 'admin',
   description: 'Recent tool calls, newest first: who, what, outcome and latency.',
   purpose:
-    'Review the history or trail of past activity: which agent called which tool and when, what it did, how long ' +
-    'calls took, and which requests failed or were denied, refused or rejected.',
+    'Review the audit trail, history or record of past activity: what did an agent do, who called which tool and ' +
+    'when, how long calls took, and which calls or requests failed or were denied, refused or rejected.',
   followups: ['agent_control'],
   input: z.object({
     limit: z.int().min(1).max(1000).default(50),

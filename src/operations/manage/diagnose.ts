@@ -8,6 +8,11 @@ export const diagnose = defineOperation({
   command: 'doctor',
   toolset: 'manage',
   description: 'Check the runtime, config, permissions and index. Each finding comes with its fix.',
+  purpose:
+    'Troubleshoot or debug Pith itself when the server is broken, acts strangely or is not working properly. Run ' +
+    'a health check, self-test or diagnostics: is the installation, setup, environment and configuration healthy ' +
+    'and correct, what is wrong?',
+  followups: ['get_index_status'],
   input: z.object({ repo_id: repoId, response_mode: detail }),
   async run({ repo_id, response_mode }, call) {
     const findings = await runChecks(call, repo_id);

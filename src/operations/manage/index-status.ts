@@ -15,6 +15,10 @@ export const getIndexStatus = defineOperation({
   command: 'status',
   toolset: 'manage',
   description: 'What is indexed, at which commit, and which files were skipped and why.',
+  purpose:
+    'Is the index up to date, current, fresh, stale or behind, has indexing finished? Its state, statistics, size ' +
+    'and coverage: how many files are indexed, when it was last built, which are missing, excluded or left out.',
+  followups: ['reindex'],
   input: z.object({ repo_id: repoId, response_mode: detail, offset: offset.describe('Skipped files to pass over') }),
   async run({ repo_id, response_mode, offset }, call) {
     const { repository, index, snapshot } = await call.open(repo_id);

@@ -10,6 +10,10 @@ export const listRepositories = defineOperation({
   command: 'repos',
   toolset: 'manage',
   description: 'The ids that repo_id accepts: the workspace, registered repositories and their worktrees.',
+  purpose:
+    'Which repos, what projects, checkouts or worktrees are registered, configured, known or available? All the ' +
+    'repositories that I can query or have access to.',
+  followups: ['get_repo_map'],
   input: z.object({ response_mode: detail, offset }),
   advertised: [],
   run({ response_mode, offset }, call) {

@@ -17,6 +17,10 @@ export const reindex = defineOperation({
   // It can switch on an embedding provider.
   mutates: true,
   description: 'Build or refresh the index now. Other tools keep it fresh by themselves.',
+  purpose:
+    'Rebuild the index, refresh the index, update the index or regenerate it. Force a rescan, re-index, re-parse ' +
+    'or sync of the repository, again from scratch.',
+  followups: ['get_index_status'],
   input: z.object({
     repo_id: repoId,
     dry_run: z.boolean().default(false).describe('Only report what would be read'),

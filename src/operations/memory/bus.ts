@@ -46,8 +46,9 @@ export const agentBus = defineOperation({
   toolset: 'memory',
   description: 'See other agents, message them, and mark files or symbols. Markers show in their results and fade.',
   purpose:
-    'Coordinate with teammates: who else is online, active or working here and on what; tell, notify, warn, ask or ' +
-    'broadcast to them; check your inbox; flag code as claimed, done, stuck, hot or to be avoided.',
+    'Coordinate with the other agents: who else is online, active or working here, and on what? Send a message, ' +
+    'tell, notify, warn, ask, announce or broadcast, let everyone know. Check my inbox for new messages. Flag or ' +
+    'mark code as claimed, done, stuck, hot or to avoid.',
   followups: ['memory_lock'],
   input,
   advertised: ['action', 'text', 'to', 'target', 'marker', 'agent_id'],

@@ -21,8 +21,9 @@ export const memoryCheckpoint = defineOperation({
   toolset: 'memory',
   description: "Save what changed in a task's state, or with no arguments get a short wake-up brief.",
   purpose:
-    'Snapshot progress, the plan and remaining steps so that work survives context compaction, a restart, a break or ' +
-    'a handoff; resume, catch up and pick up where you left off last time.',
+    'Save my progress or snapshot my working state, the plan, what is done and the next or remaining steps, to ' +
+    'survive context compaction, a reset, restart or handoff. Where was I, what was I doing? Resume, restore, ' +
+    'catch up, and pick up where I left off last session.',
   followups: ['memory_link', 'memory_search'],
   input: z.object({
     action: z.enum(['save', 'finish', 'wake', 'show']).optional().describe('show: the whole state'),

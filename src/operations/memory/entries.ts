@@ -28,8 +28,9 @@ export const memoryPut = defineOperation({
   toolset: 'memory',
   description: 'Store a JSON value under a key, for this session, this project or all projects.',
   purpose:
-    'Remember, save, keep, stash or write down a note, setting, preference or result for later, permanently or ' +
-    'until it expires, or update what is stored under a name.',
+    'Remember that something is so, remember this. Save, store, cache, put in memory, write down or make a note ' +
+    'of a setting, preference or result for later or future sessions, permanently or until it expires. Set or ' +
+    'overwrite a key.',
   followups: ['memory_get', 'memory_search'],
   input: z.object({
     ...address,
@@ -65,7 +66,9 @@ export const memoryGet = defineOperation({
   name: 'memory_get',
   toolset: 'memory',
   description: 'Get the value stored under a key.',
-  purpose: 'Recall, fetch, load, retrieve or read back one saved entry when its exact key or name is known.',
+  purpose:
+    'Recall, fetch, look up or read back one saved entry by its exact key or name. What is the value of that key, ' +
+    'what is stored under it, what did I save as it?',
   prerequisites: ['memory_put'],
   followups: ['memory_search'],
   input: z.object({
@@ -92,7 +95,9 @@ export const memoryDelete = defineOperation({
   name: 'memory_delete',
   toolset: 'memory',
   description: 'Delete the value stored under a key.',
-  purpose: 'Forget, remove, erase, drop or discard a saved entry or note that is wrong or no longer needed.',
+  purpose:
+    'Forget, remove, erase or get rid of a saved entry, note or key in memory that is obsolete or no longer ' +
+    'needed.',
   prerequisites: ['memory_search'],
   input: z.object(address),
   advertised: ['key', 'scope', 'namespace', 'session_id'],
@@ -109,8 +114,8 @@ export const memoryConsolidate = defineOperation({
   toolset: 'memory',
   description: "Merge one namespace's entries into one, without duplicates.",
   purpose:
-    'Tidy, clean up, compact, combine, fold or deduplicate many scattered, redundant or temporary saved notes into ' +
-    'a single summary entry, and prune the originals.',
+    'Tidy, clean up, compact, combine, roll up or deduplicate (dedupe) many scattered, duplicate, redundant or ' +
+    'temporary notes into a single summary entry, merge memories, and prune the originals.',
   prerequisites: ['memory_put'],
   followups: ['memory_get'],
   input: z.object({

@@ -53,8 +53,9 @@ export const memoryLink = defineOperation({
   toolset: 'memory',
   description: 'Record, relate or list facts and decisions. One about a symbol shows wherever that symbol does.',
   purpose:
-    'The knowledge graph: attach, pin or tie an insight, gotcha, rationale or design decision to a function, class ' +
-    'or file, connect it to other facts, replace an outdated one, or review what was decided on a topic and why.',
+    'The knowledge graph: attach, pin, tie or associate an insight, gotcha, invariant, rationale or design ' +
+    'decision to a function, class or file. Connect two facts, supersede an outdated fact, or review what we ' +
+    'decided on a topic and why.',
   followups: ['inspect_symbol', 'memory_search'],
   input,
   advertised: ['text', 'kind', 'topic', 'symbols', 'supersedes', 'relates_to', 'relation', 'id', 'query', 'history'],

@@ -19,8 +19,9 @@ export const memoryLock = defineOperation({
   toolset: 'memory',
   description: 'Take or renew a timed lock. It never waits: the reply says who holds it.',
   purpose:
-    'Acquire, reserve or extend an exclusive lease or mutex on a file or shared resource, so that no other agent ' +
-    'edits or uses it at the same time, concurrently, while you work.',
+    'Lock a file. Acquire, grab, reserve or extend an exclusive lease or mutex on a shared resource, to prevent ' +
+    'conflicts: exclusive access, so that no one or nobody else can edit or write it at the same time, ' +
+    'concurrently, while I work.',
   followups: ['memory_unlock'],
   input: z.object({
     ...lease,
@@ -55,7 +56,8 @@ export const memoryUnlock = defineOperation({
   toolset: 'memory',
   description: 'Release a lock that you hold.',
   purpose:
-    'Free, give up, give back, drop or let go of your lease on a file or resource once you are finished with it.',
+    'Release my lock. Free, relinquish, give up, give back, drop or let go of the lease or hold on a file or ' +
+    'resource when I am done or finished with it, so that others can have it.',
   prerequisites: ['memory_lock'],
   input: z.object(lease),
   advertised: ['resource_key', 'agent_id'],

@@ -19,8 +19,9 @@ export const memorySearch = defineOperation({
   toolset: 'memory',
   description: 'Search stored values and facts, best first.',
   purpose:
-    'Look through saved notes and memories when the key is unknown: did we note, store or learn anything about a ' +
-    'subject earlier or in a previous session, what do we remember or know about it.',
+    'Search my notes, look through saved memories for those that mention a keyword or subject. Did we note, write ' +
+    'down or learn anything about it earlier? Do we have any notes on it, is there anything in memory, what do we ' +
+    'know about it?',
   followups: ['memory_get', 'memory_link'],
   input: z.object({
     query: z.string().max(4096).default('').describe('Words, and "exact phrases"; empty lists the newest'),

@@ -20,6 +20,11 @@ export const readSource = defineOperation({
   command: 'read',
   toolset: 'core',
   description: 'Read a file: small ones whole, large ones as a map, or the parts that matter for query.',
+  purpose:
+    'Open a file, view it, cat, print or display the contents of a file such as a README or config. What is in ' +
+    'it, what does it contain or say? See its whole text, a range of lines, its top or end, or only the diff ' +
+    'since I last read it.',
+  followups: ['inspect_symbol'],
   input,
   advertised: ['path', 'mode', 'query', 'known'],
   positional: 'path',
@@ -31,6 +36,11 @@ export const getFileSkeleton = defineOperation({
   name: 'get_file_skeleton',
   toolset: 'navigate',
   description: "A file's signatures with their line spans.",
+  purpose:
+    'Outline a file, as a table of contents: the structure of one file, which classes, functions and methods are ' +
+    'in the file, what it declares, defines or exports, its public API. Just the headers and declarations, ' +
+    'without bodies.',
+  followups: ['read_source', 'inspect_symbol'],
   input: input.omit({ query: true }),
   advertised: ['path', 'include_private', 'repo_id'],
   quotesRepository: true,

@@ -8,7 +8,9 @@ export const classifyTask = defineOperation({
   command: 'classify',
   toolset: 'routing',
   description: 'Classify a request as a simple or complex bug, architecture or implementation, with a context budget.',
-  purpose: 'What kind of task is this, how hard is it, and how much context does it need?',
+  purpose:
+    'What kind of task is this, what type, sort or category? Triage, label, assess or estimate how hard or big it ' +
+    'is: its complexity, whether it is a quick fix or a redesign, and how much context it needs.',
   followups: ['recommend_model', 'discover_context'],
   input: z.object({ request, repository }),
   positional: 'request',

@@ -12,7 +12,9 @@ export const discoverContextOperation = defineOperation({
   name: 'discover_context',
   toolset: 'routing',
   description: 'List the code that a request may need, each piece with its relevance and token cost.',
-  purpose: 'Find candidate files and symbols to attach to a prompt.',
+  purpose:
+    'Suggest or propose candidate files and symbols that might be relevant or worth attaching to a prompt: a ' +
+    'scored shortlist of possible context candidates.',
   followups: ['plan_context'],
   input: z.object({
     request,

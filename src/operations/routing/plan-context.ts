@@ -10,7 +10,10 @@ export const planContextOperation = defineOperation({
   name: 'plan_context',
   toolset: 'routing',
   description: 'Select the most relevant candidates that fit a token budget, each with what it depends on.',
-  purpose: 'Decide what goes into a prompt when not everything fits.',
+  purpose:
+    'Decide what goes into a prompt or context window when not everything fits. Given these candidates, choose, ' +
+    'trim, narrow down or prioritise: which of these to keep or include and which to drop, the best subset under ' +
+    'a token limit.',
   prerequisites: ['discover_context'],
   followups: ['read_source'],
   input: z.object({

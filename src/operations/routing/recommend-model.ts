@@ -34,7 +34,10 @@ export const recommendModel = defineOperation({
   toolset: 'routing',
   description:
     'Pick the cheapest model of your catalogue that suits a request, with reasoning effort and output limit.',
-  purpose: 'Which model should do this task? Save cost by routing easy work to a cheaper model.',
+  purpose:
+    'Which model should do this task, which LLM or tier is best or enough? Choose between a small, cheaper model ' +
+    'and a stronger, more capable, expensive model, or whether to switch, downgrade or escalate, to save cost and ' +
+    'money.',
   followups: ['discover_context'],
   input: z.object({
     request,

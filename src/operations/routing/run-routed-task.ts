@@ -34,7 +34,9 @@ export const runRoutedTask = defineOperation({
   command: 'codex',
   toolset: 'runner',
   description: 'Run a request in Codex, with the model, effort and context that suit it. Codex may edit files.',
-  purpose: 'Delegate a coding task to another agent.',
+  purpose:
+    'Delegate, hand off, dispatch or offload a whole coding task to Codex, another agent, and have it carry out ' +
+    'the work automatically, end to end.',
   input,
   positional: 'request',
   mutates: true,

@@ -17,6 +17,11 @@ export const findSymbolsOperation = defineOperation({
   command: 'symbols',
   toolset: 'navigate',
   description: 'List definitions by name.',
+  purpose:
+    'List all classes, find functions, methods, types, enums or constants whose names match, contain, start with ' +
+    'or end in a prefix, suffix or wildcard. Is there a symbol named or called something like this, and where is ' +
+    'it defined or declared?',
+  followups: ['inspect_symbol'],
   input: z.object({
     pattern: z.string().min(1).max(256).describe('Part of a name, Class.method, or a glob such as get_*'),
     kind: z.enum(SYMBOL_KINDS).optional(),

@@ -33,6 +33,11 @@ export const searchSource = defineOperation({
   command: 'search',
   toolset: 'core',
   description: 'Find code by name or behaviour. Ranked symbols with location, signature and matching lines.',
+  purpose:
+    'Where is something implemented, handled, set or used, where do we do it? Find the code that does it, look ' +
+    'for the place or the logic responsible for a feature, error message or bug. Search or grep the source for ' +
+    'every occurrence or mention of a string, literal text or regex pattern.',
+  followups: ['inspect_symbol', 'read_source'],
   input,
   advertised: ['query', 'path', 'mode', 'limit', 'offset', 'repo_id'],
   positional: 'query',

@@ -8,7 +8,9 @@ export const runShell = defineOperation({
   name: 'run_shell',
   toolset: 'shell',
   description: "Run a bash command that the user's allow list permits, in the repository's root. Output is shortened.",
-  purpose: 'Run the tests, a build, a linter or another terminal command and see what failed.',
+  purpose:
+    'Run the tests or test suite, a build, the linter, the compiler, a script or another terminal command (npm, ' +
+    'pytest, cargo, make, git, docker, install), and see its exit code and what failed.',
   followups: ['read_source'],
   mutates: true,
   input: z.object({

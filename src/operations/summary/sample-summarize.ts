@@ -20,7 +20,10 @@ export const sampleSummarize = defineOperation({
   toolset: 'summary',
   description:
     'Summarise code, a log or prose for an intent, on this machine. Names and quotes are checked against it.',
-  purpose: 'Shorten or condense a long text with a local model (Ollama), or by extraction.',
+  purpose:
+    'Shorten, condense, compress, distill, shrink or boil down a long text, document, trace or output to a short, ' +
+    'brief summary: a TL;DR, its gist, main points or takeaways in a few sentences. Uses a local model (Ollama), ' +
+    'or extraction.',
   input,
   advertised: ['text', 'intent', 'max_tokens', 'target_symbols'],
   positional: 'text',
