@@ -1,5 +1,5 @@
 import { isBuiltin } from 'node:module';
-import { parse } from 'jsonc-parser';
+import { parse } from 'jsonc-parser/lib/esm/main.js';
 import type { ModuleLocation, ProjectFiles } from '../rules.ts';
 import { folderOf, foldersAbove, joinPath, nearest } from './paths.ts';
 
