@@ -1,23 +1,15 @@
-import { fileURLToPath } from 'node:url';
+import { basename } from 'node:path';
 import { Command } from 'commander';
-import { type Classification, classify, type RepositorySignals } from '../../src/routing/classify.ts';
-import { MODES, type Mode, TIERS, type Tier } from '../../src/routing/modes.ts';
+import { type Classification, classify } from '../../src/routing/classify.ts';
+import { MODES, TIERS } from '../../src/routing/modes.ts';
 import { countBy, groupBy } from '../../src/support/collections.ts';
 import { clip } from '../../src/support/text.ts';
 import { readJsonLines } from '../support/run-log.ts';
-
-interface Case {
-  request: string;
-  repository?: RepositorySignals;
-  language: string;
-  mode: Mode;
-  tier: Tier;
-}
+import { type Case, TUNING, UNTOUCHED } from './cases.ts';
 
 type Outcome = Case & { got: Classification };
 type Label = 'mode' | 'tier';
 
-const PARTS = ['v1-tuning', 'v1-untouched'];
 const MIN_ACCURACY = 0.85;
 
 const options = new Command('npm run eval --')
@@ -61,8 +53,7 @@ function score(name: string, file: string): void {
   }
 }
 
-if (options.set) for (const file of options.set) score(file, file);
-else for (const part of PARTS) score(part, fileURLToPath(new URL(`${part}.jsonl`, import.meta.url)));
+for (const file of options.set ?? [TUNING, UNTOUCHED]) score(basename(file), file);
 
 if (options.bugReports) {
   const answers = readJsonLines<{ query: string }>(options.bugReports).map(({ query }) => classify(query));

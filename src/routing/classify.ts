@@ -1,122 +1,99 @@
 import { sum } from '../support/collections.ts';
-import { clip, plural } from '../support/text.ts';
-import type { Axis, Cue, Weights } from './cues/cue.ts';
-import { FAULT_CUES } from './cues/faults.ts';
-import { WORK_CUES } from './cues/work.ts';
+import { AXES, type Axis } from './cues/cue.ts';
+import { type Reading, type RepositorySignals, readEvidence, type Scores } from './evidence.ts';
+import FITTED from './fitted-weights.json';
 import { MODE_PROFILES, type Mode, TIERS, type Tier } from './modes.ts';
-import { type RequestText, readRequest } from './request-text.ts';
-
-/** What the caller knows of the repository. Each list may be given as its length. */
-export interface RepositorySignals {
-  changed_files?: string[] | number;
-  recent_errors?: string[] | number;
-  services?: string[] | number;
-  reproducible?: boolean;
-}
 
 export interface Classification {
   mode: Mode;
   tier: Tier;
-  /** From 0 to 1: how strong the evidence is, and how far ahead of the next mode's. Not a probability. */
+  /** From 0 to 1: the mode's share of the evidence. */
   confidence: number;
   reasons: string[];
 }
 
-interface Evidence {
-  reason: string;
-  weights: Weights;
-}
+/** For each feature, a weight on each of `AXES`. */
+export type FittedWeights = Record<string, number[] | undefined>;
 
-const CUES = [...FAULT_CUES, ...WORK_CUES];
-// In order of precedence on a tie.
+export const MODE_AXES = ['fault', 'design', 'build', 'other'] as const;
 const MODE_OF_AXIS = {
   fault: 'bug_simple',
   design: 'architecture',
   build: 'implementation',
   other: 'unknown',
 } as const;
-type ModeAxis = keyof typeof MODE_OF_AXIS;
 
-// Cues on one axis overlap, so those after the strongest count for less.
-const FURTHER_CUE_SHARE = 0.3;
-// Deep in a long report, a word is more often an aside than the request.
-const LATE_CUE_SHARE = 0.5;
-const MIN_SCORE = 1;
-const MIN_ELUSIVENESS = 2;
-const MANY_SERVICES = 3;
-const MANY_ERRORS = 3;
-const MANY_FILES = 10;
-// A report this long is rarely a one-line fix.
-const DETAILED_LENGTH = 800;
+// In a short request a close call goes to the complex mode: too weak a model costs more than too strong a one.
+const COMPLEX_FROM = -0.8;
+const MIN_SHARE_WITHOUT_CUES = 0.6;
+const MAX_CUE_REASONS = 5;
+const MAX_WORD_REASONS = 3;
+const TELLING_WEIGHT = 0.3;
 
-export function classify(request: string, repository: RepositorySignals = {}): Classification {
-  const text = readRequest(request);
-  const evidence = [...CUES.flatMap((cue) => evidenceOf(cue, text)), ...repositoryEvidence(repository)];
-  const weightsOn = (axis: Axis): number[] => evidence.map(({ weights }) => weights[axis] ?? 0);
-  const reasonsOn = (...axes: Axis[]): string[] =>
-    evidence.filter(({ weights }) => axes.some((axis) => weights[axis])).map(({ reason }) => reason);
-  const [first, second] = (Object.keys(MODE_OF_AXIS) as ModeAxis[])
-    .map((axis) => ({ axis, score: combined(weightsOn(axis)) }))
-    .sort((a, b) => b.score - a.score);
-  if (first.score < MIN_SCORE) {
-    const reasons = ['no sign of a fault, a change or a design question'];
-    return { mode: 'unknown', tier: MODE_PROFILES.unknown.tier, confidence: 0.2, reasons };
-  }
+export function classify(request: string, repository?: RepositorySignals): Classification {
+  return decide(readEvidence(request, repository), FITTED);
+}
 
-  const isComplex = first.axis === 'fault' && sum(weightsOn('elusive')) >= MIN_ELUSIVENESS;
-  const mode = isComplex ? 'bug_complex' : MODE_OF_AXIS[first.axis];
-  const reasons = isComplex ? reasonsOn('fault', 'elusive') : reasonsOn(first.axis);
-  const [step, causes] = tierStep(mode, text, reasonsOn('trivial'), reasonsOn('risky'));
-  const lead = 1 - second.score / first.score;
-  const confidence = 0.3 + 0.65 * Math.min(1, first.score / 4) * (0.3 + 0.7 * lead);
+export function scoresOf({ scores, features, featureShare }: Reading, fitted: FittedWeights): Scores {
+  const added = (at: number): number => featureShare * sum(features.map(({ key }) => fitted[key]?.[at] ?? 0));
+  return Object.fromEntries(AXES.map((axis, at) => [axis, scores[axis] + added(at)])) as Scores;
+}
+
+/** Among the modes, an axis's share of the evidence. For the other axes, the share for rather than against. */
+export function shareOf(axis: Axis, scores: Scores): number {
+  const rivals = axis in MODE_OF_AXIS ? MODE_AXES.map((rival) => scores[rival]) : [scores[axis], 0];
+  return 1 / sum(rivals.map((score) => Math.exp(score - scores[axis])));
+}
+
+export function decide(reading: Reading, fitted: FittedWeights): Classification {
+  const scores = scoresOf(reading, fitted);
+  const [leader] = MODE_AXES.toSorted((a, b) => scores[b] - scores[a]);
+  const winner = reading.evidence.length || shareOf(leader, scores) >= MIN_SHARE_WITHOUT_CUES ? leader : 'other';
+  const isComplex = winner === 'fault' && scores.elusive > (reading.isLong ? 0 : COMPLEX_FROM);
+  const mode = isComplex ? 'bug_complex' : MODE_OF_AXIS[winner];
+  const isRisky = scores.risky > 0 && (mode === 'bug_simple' || mode === 'implementation');
+  const isTrivial = scores.trivial > 0 && mode === 'implementation' && !reading.isLong;
+  // A long report is rarely a one-line fix.
+  const isLongReport = reading.isLong && mode === 'bug_simple';
+  const step = Number(isRisky || isLongReport) - Number(isTrivial);
+
+  const holding = { [winner]: true, elusive: isComplex, risky: isRisky, trivial: isTrivial };
+  const reasons = reasonsFor(
+    AXES.filter((axis) => holding[axis]),
+    reading,
+    fitted,
+  );
+  if (isLongReport) reasons.push('is a long report');
+  if (reasons.length === 0) reasons.push('has no telling word, so its length and form decided');
+  const elusiveShare = shareOf('elusive', scores);
+  const confidence =
+    shareOf(winner, scores) * (winner === 'fault' ? Math.max(0.5, isComplex ? elusiveShare : 1 - elusiveShare) : 1);
   return {
     mode,
     tier: TIERS[TIERS.indexOf(MODE_PROFILES[mode].tier) + step],
-    confidence: Number(confidence.toFixed(2)),
-    reasons: [...new Set([...reasons, ...causes])],
+    confidence: Math.min(0.99, Number(confidence.toFixed(2))),
+    reasons,
   };
 }
 
-/** How far the tier moves from the mode's own, and why. */
-function tierStep(mode: Mode, text: RequestText, trivial: string[], risky: string[]): [number, string[]] {
-  const isDetailed = text.pasted.length > DETAILED_LENGTH && text.rest !== '';
-  if (mode === 'bug_simple' && risky.length) return [1, risky];
-  if (mode === 'bug_simple' && isDetailed) return [1, ['is a long report']];
-  if (mode !== 'implementation') return [0, []];
-  if (trivial.length && !text.rest) return risky.length ? [0, [...trivial, ...risky]] : [-1, trivial];
-  return risky.length ? [1, risky] : [0, []];
-}
-
-function combined(weights: number[]): number {
-  const strongest = Math.max(0, ...weights);
-  return strongest + FURTHER_CUE_SHARE * (sum(weights) - strongest);
-}
-
-function evidenceOf({ reason, weights, pattern, place }: Cue, text: RequestText): Evidence[] {
-  const early = pattern.exec({ prose: text.lead, opening: text.openings, pasted: text.pasted }[place]);
-  const match = early ?? (place === 'prose' ? pattern.exec(text.rest) : null);
-  if (!match) return [];
-  // "Search is broken, add a guard" is about the fault: a later clause does not set the topic.
-  const isLate = !early || (place === 'opening' && !!weights.build && match.index > 0);
-  const share = isLate ? LATE_CUE_SHARE : 1;
-  const scaled = Object.entries(weights).map(([axis, weight]) => [axis, weight * share]);
-  return [{ reason: `${reason} ("${clip(match[0].trim(), 40)}")`, weights: Object.fromEntries(scaled) }];
-}
-
-function repositoryEvidence({ changed_files, recent_errors, services, reproducible }: RepositorySignals): Evidence[] {
-  const [files, errors, parts] = [changed_files, recent_errors, services].map((signal = 0) =>
-    typeof signal === 'number' ? signal : new Set(signal).size,
+/** The cues and the words that weighed most on the axes that decided. */
+function reasonsFor(axes: Axis[], { evidence, features }: Reading, fitted: FittedWeights): string[] {
+  const fittedWeight = (key = ''): number => sum(axes.map((axis) => fitted[key]?.[AXES.indexOf(axis)] ?? 0));
+  const heaviest = <Item>(items: Item[], weightOf: (item: Item) => number, count: number): Item[] =>
+    items
+      .filter((item) => weightOf(item) >= TELLING_WEIGHT)
+      .sort((a, b) => weightOf(b) - weightOf(a))
+      .slice(0, count);
+  const cues = heaviest(
+    evidence.filter(({ weights }) => axes.some((axis) => (weights[axis] ?? 0) > 0)),
+    ({ weights, key }) => sum(axes.map((axis) => weights[axis] ?? 0)) + fittedWeight(key),
+    MAX_CUE_REASONS,
   );
-  const errorText = readRequest(Array.isArray(recent_errors) ? recent_errors.join('\n') : '');
-  const elusiveErrors = FAULT_CUES.flatMap((cue) => evidenceOf(cue, errorText)).flatMap(({ reason, weights }) =>
-    weights.elusive ? [{ reason: `a recent error ${reason}`, weights: { elusive: weights.elusive } }] : [],
+  const words = heaviest(
+    features,
+    ({ key, words = '' }) => (/[a-z]{4}|\p{sc=Han}/u.test(words) ? fittedWeight(key) : 0),
+    MAX_WORD_REASONS,
   );
-  const signals: [boolean, string, Weights][] = [
-    [errors > 0, plural(errors, 'recent error'), { fault: 1.5, elusive: errors >= MANY_ERRORS ? 1 : 0 }],
-    [parts > 1, `${parts} services`, parts >= MANY_SERVICES ? { elusive: 2, risky: 1 } : { elusive: 1 }],
-    [files >= MANY_FILES, `${files} changed files`, { elusive: 1 }],
-    [reproducible === false, 'not reproducible', { fault: 1.5, elusive: 2.5 }],
-    [reproducible === true, 'reproducible', { fault: 1, elusive: -0.5 }],
-  ];
-  return [...signals.flatMap(([holds, reason, weights]) => (holds ? [{ reason, weights }] : [])), ...elusiveErrors];
+  const wording = words.length ? [`uses typical words (${words.map(({ words }) => `"${words}"`).join(', ')})`] : [];
+  return [...cues.map(({ reason }) => reason), ...wording];
 }

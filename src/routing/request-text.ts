@@ -6,7 +6,9 @@ export interface RequestText {
   pasted: string;
   /** The start of the prose, where people say what they want. */
   lead: string;
-  /** The prose after that. */
+  /** The lead without its conditions: "add a retry" of "add a retry if it fails". */
+  main: string;
+  /** The prose after the lead. */
   rest: string;
   /** The first clauses, one a line, without greetings and courtesies. */
   openings: string;
@@ -39,6 +41,9 @@ const FEATURE_NAMES = phrasePattern({
   zh: '(?:错误|异常)(?:处理|提示|码), 失败(?:时|后)?自动',
 });
 
+const CONDITIONS =
+  /(?<=\w )(?:if|when|whenever|unless|while|in case|so that|that|quando|se|caso|que)\b[^.,;!?\n]*|^(?:if|when|whenever|quando|se)\b[^.,\n]*,|^[^,。]{2,12}[时時](?![间区候好不])/g;
+
 const SLIP_PRONE =
   `error errors crash crashes broken fails failing failed wrong exception undefined working doesnt returns
   intermittent intermittently sometimes randomly occasionally deadlock condition memory reproduce production concurrent
@@ -69,12 +74,12 @@ export function readRequest(request: string): RequestText {
     .replace(/[a-z]+/g, (word) => MENDED.get(word) ?? word);
   const prose = [DENIED, FEATURE_NAMES]
     .reduce((text, phrases) => text.replace(new RegExp(phrases, 'g'), '_'), pasted)
-    .replace(/```[\s\S]*?(?:```|$)|https?:\/\/\S+/g, ' ')
+    .replace(/```[\s\S]*?(?:```|$)|https?:\/\/\S+|(?<=\n)(?:#{2,4} |\*\*).{0,80}(?=\n)/g, ' ')
     .trim();
   const lead = prose.slice(0, LEAD_LENGTH);
   const clauses = lead.split(/[.!?:;,](?:\s|(?=\p{sc=Han}))|[。\n]| - /u).map(withoutCourtesy);
   const openings = clauses.filter(Boolean).slice(0, OPENING_CLAUSES).join('\n');
-  return { pasted, lead, rest: prose.slice(LEAD_LENGTH), openings };
+  return { pasted, lead, main: lead.replace(CONDITIONS, ''), rest: prose.slice(LEAD_LENGTH), openings };
 }
 
 function withoutCourtesy(clause: string): string {

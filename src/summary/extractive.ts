@@ -7,14 +7,16 @@ import type { AnalyzedSymbol, Summary } from './summary.ts';
 const MAX_SYMBOLS = 200;
 const MAX_CONSTRAINTS = 3;
 const MAX_CAVEATS = 8;
-const MAX_CODE_EXCERPTS = 6;
+const MAX_SECTIONS = 40;
+const MAX_CODE_EXCERPTS = 4;
+const LEADING_MATCHES = 8;
 const QUOTE_LENGTH = 160;
 
 const REFUSAL =
-  /(?:^|[\s{;)])(?:raise|throw|assert\w*!?|panic!?|bail!|require|revert)[ (]|\breturn\b.*(?:Err\(|[eE]rrors?\.New|Errorf)/;
+  /(?:^|[{;):] ?)(?:raise|throw|assert\w*!?|panic!?|bail!|require|revert)[ (]|\breturn\b.*(?:Err\(|[eE]rrors?\.New|Errorf)/;
 const CONDITION = /^(?:\} ?)?(?:else ?if|elif|if|unless|guard)\b/;
 const COMMENT = /^(?:#|\/\/|\/?\*|--|"""|''')/;
-const MARKED = /\b(?:TODO|FIXME|HACK|XXX|SAFETY|WARNING|[dD]eprecated)\b|\bnot (?:thread|concurrency).safe\b/;
+const MARKED = /(?<![\w/])(?:TODO|FIXME|HACK|XXX|SAFETY|WARNING|[dD]eprecated)\b|\bnot (?:thread|concurrency).safe\b/;
 const HAZARD =
   /(?<![\w.])(?:eval|exec)\(|\bshell ?= ?True|\bverify ?= ?False|\bunsafe \{|^except:|catch ?(?:\(\w*\))? ?\{ ?\}/;
 const FAILURE =
@@ -31,10 +33,13 @@ export function extractiveSummary(material: Material): Summary {
   const listed = caveats.slice(0, MAX_CAVEATS);
   const said = new Set(listed.map(([passage]) => shapeOf(passage)));
   const isDescribed = ({ line, text }: Passage): boolean =>
-    symbols.some((symbol) => symbol.line === line || symbol.constraints.some((quote) => quote.includes(text)));
+    symbols.some(
+      (symbol) =>
+        symbol.line === line || [symbol.responsibility, ...symbol.constraints].some((said) => said.includes(text)),
+    );
   const picked = isCode
     ? matches.filter((passage) => !isDescribed(passage)).slice(0, MAX_CODE_EXCERPTS)
-    : [...matches.slice(0, 12), ...passages.slice(0, 1), ...material.central()];
+    : proseExcerpts(material);
   return {
     intentAlignment: overview(material),
     symbols: [...symbols, ...mentionedTargets(material)],
@@ -49,6 +54,27 @@ export function extractiveSummary(material: Material): Summary {
     ],
     excerpts: [...groupBy(picked, shapeOf)].flatMap(([shape, [passage]]) => (said.has(shape) ? [] : [passage])),
   };
+}
+
+/** What answers the intent, then the opening, the start of each section, and the most typical passages. */
+function proseExcerpts(material: Material): Passage[] {
+  const { passages, matches } = material;
+  const isHeading = ({ text }: Passage): boolean => /^#{1,6} \S/.test(text);
+  const withSequel = (passage: Passage, length: number): Passage[] => {
+    if (!isHeading(passage)) return [passage];
+    const at = passages.indexOf(passage);
+    const next = passages.slice(at + 1, at + 1 + length).filter(({ text }) => !/^(?:[|#<[]|```)/.test(text));
+    return [passage, ...next];
+  };
+  return [
+    ...matches.slice(0, LEADING_MATCHES).flatMap((match) => withSequel(match, 4)),
+    ...withSequel(passages[0], 2),
+    ...passages
+      .filter(isHeading)
+      .slice(0, MAX_SECTIONS)
+      .flatMap((heading) => withSequel(heading, 1)),
+    ...material.central(),
+  ];
 }
 
 /** What any summary of this material must say. */

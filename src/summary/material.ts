@@ -48,7 +48,8 @@ export class Material {
     for (const { text } of this.passages) {
       for (const term of this.termsOf(text)) this.holders.set(term, (this.holders.get(term) ?? 0) + 1);
     }
-    const query = parseQuery([intent, ...targets].join(' '));
+    const undeclared = targets.filter((target) => this.symbolsNamed(target).length === 0);
+    const query = parseQuery([intent, ...undeclared].join(' '));
     const terms = query.terms
       .filter(({ term }) => this.holders.has(term))
       .map((entry) => ({ ...entry, weight: entry.weight * this.rarityOf(entry.term) }));

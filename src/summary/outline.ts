@@ -38,9 +38,10 @@ const MIN_COVERAGE_WITH_ERRORS = 0.4;
 
 /** The symbols of a text. `hint` is a language id or a file name; without one the language is worked out. */
 export async function outlineOf(text: string, hint: string | undefined, pool: WorkerPool): Promise<Parsed> {
-  const hinted = hint && (languageById(hint.toLowerCase())?.id ?? languageIdOf(`.${hint}`));
-  const isKnown = !!hinted && hinted !== PLAIN_TEXT;
+  const hinted = hint && (languageById(hint.toLowerCase())?.id ?? languageIdOf(`file.${hint}`));
+  const isKnown = !!hinted && !!languageById(hinted);
   let best = { parsed: { language: PLAIN_TEXT, symbols: [] } as Parsed, coverage: 0 };
+  if (hint === PLAIN_TEXT || hinted === PLAIN_TEXT) return best.parsed;
   for (const language of isKnown ? [hinted] : likelyLanguages(text)) {
     const segments = await pool.parse([{ key: '', language, bytes: new TextEncoder().encode(text) }]);
     const [content] = segments.flatMap(({ contents }) => contents);

@@ -100,6 +100,8 @@ function verifiedAnswer(material: Material, answer: string): Verified {
   } catch {
     throw unavailable('the model did not return the JSON asked for');
   }
+  // A small model may hand the instructions back as its answer.
+  if (SYSTEM.toLowerCase().includes(parsed.intent_alignment.trim().toLowerCase())) parsed.intent_alignment = '';
   const verified = verify(material, parsed);
   const isSound = material.ranked.length ? verified.symbols.length > 0 : verified.intentAlignment !== '';
   if (!isSound) throw unavailable("the source did not bear out the model's answer");

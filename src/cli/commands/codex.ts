@@ -6,7 +6,8 @@ import { addParameters } from '../tool-command.ts';
 
 export const codex: DefineCommand = (command) => {
   const readArguments = addParameters(command, runRoutedTask);
-  command.option('--quiet', 'Print no progress').action(({ json, quiet }: { json?: boolean; quiet?: boolean }) => {
+  command.option('--quiet', 'Print no progress').action(() => {
+    const { json, quiet } = command.opts<{ json?: boolean; quiet?: boolean }>();
     const args = readArguments();
     // Codex runs in a process group of its own, which the terminal's signals do not reach.
     const cancel = new AbortController();

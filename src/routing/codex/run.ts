@@ -49,7 +49,7 @@ export async function runCodex(task: CodexTask): Promise<CodexResult> {
   signal?.addEventListener('abort', cancel);
   let runningTurn: { threadId: string; turnId: string } | undefined;
   try {
-    await signIn(server);
+    await handshake(server, root);
     const choice = chooseModel(await listModels(server), task.tier, task.pinnedModel);
     report(`Using ${choice.model}${choice.effort ? ` at ${choice.effort} effort` : ''}`);
     // No sandbox and no approval policy are sent, so the user's own stand.
@@ -85,12 +85,14 @@ export async function runCodex(task: CodexTask): Promise<CodexResult> {
   }
 }
 
-async function signIn(server: AppServer): Promise<void> {
+async function handshake(server: AppServer, root: string): Promise<void> {
   await server.request('initialize', {
     clientInfo: { name: 'pith', title: 'Pith', version: VERSION },
     capabilities: null,
   });
   server.notify('initialized');
+  // With a broken config Codex starts on its defaults, without the user's provider and sandbox. This fails instead.
+  await server.request('config/read', { cwd: root });
   const login = await server.request<{ account: unknown; requiresOpenaiAuth: boolean }>('account/read', {});
   if (login.requiresOpenaiAuth && !login.account) {
     throw new PithError('codex_logged_out', 'Codex is not logged in. Run `codex login`.');

@@ -2,7 +2,9 @@
  * What a cue speaks for. `fault`, `design`, `build` and `other` compete for the mode. `elusive` makes a bug complex.
  * `trivial` and `risky` move the tier.
  */
-export type Axis = 'fault' | 'design' | 'build' | 'other' | 'elusive' | 'trivial' | 'risky';
+export const AXES = ['fault', 'design', 'build', 'other', 'elusive', 'trivial', 'risky'] as const;
+
+export type Axis = (typeof AXES)[number];
 
 export type Weights = Partial<Record<Axis, number>>;
 
