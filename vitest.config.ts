@@ -5,6 +5,8 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     exclude: ['test/fixtures/**'],
     reporters: ['dot'],
+    // An address that Pith refuses, so that no test reaches a developer's own Ollama.
+    env: { OLLAMA_HOST: 'ollama.invalid' },
     // Only a hang should reach these, even on a busy machine.
     testTimeout: 180_000,
     hookTimeout: 180_000,

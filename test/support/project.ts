@@ -19,7 +19,13 @@ export class Project {
   readonly root = join(this.scratch, 'project');
   readonly home = join(this.scratch, 'home');
   readonly pithHome = join(this.scratch, 'pith-home');
-  readonly env = { PATH: process.env.PATH ?? '', HOME: this.home, USERPROFILE: this.home, PITH_HOME: this.pithHome };
+  readonly env = {
+    PATH: process.env.PATH ?? '',
+    HOME: this.home,
+    USERPROFILE: this.home,
+    PITH_HOME: this.pithHome,
+    OLLAMA_HOST: process.env.OLLAMA_HOST ?? '',
+  };
   private readonly cleanups: (() => unknown)[] = [];
   private ownEngine?: Engine;
 
