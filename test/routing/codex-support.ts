@@ -94,7 +94,7 @@ stream_max_retries = 0
       .stdout.split('\n')
       .filter((line) => line.includes(project.scratch));
   const prompt = () => requests[0].input.findLast(({ role }) => role === 'user').content[0].text;
-  return { project, requests, elsewhere, processes, prompt, config, configFile };
+  return { project, command, requests, elsewhere, processes, prompt, config, configFile };
 }
 
 /** Starts `pith codex` without blocking this process, which serves the provider. */

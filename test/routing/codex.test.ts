@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { chooseModel } from '../../src/routing/codex/models.ts';
+import { AppServer } from '../../src/routing/codex/app-server.ts';
+import { chooseModel, listModels } from '../../src/routing/codex/models.ts';
 import { connect } from '../support/mcp.ts';
 import { Project } from '../support/project.ts';
 import { lacksPeer } from '../support/servers.ts';
@@ -8,7 +9,7 @@ import { CODEX, codexProject, execute, FILES, runCodex, say, startCodex } from '
 
 const BUG = 'cart_total is wrong, it skips the first item';
 const TOKEN = `ghp_${'aB3dE6gH9'.repeat(4)}`;
-// The one listed model that calls tools directly. It is also on the second page of the list.
+// The one listed model that calls tools directly.
 const DIRECT_TOOLS = 'models.economy = "gpt-5.5"';
 const until = (check: () => unknown) => vi.waitUntil(check, { timeout: 120_000, interval: 100 });
 
@@ -73,6 +74,31 @@ describe.skipIf(lacksPeer(CODEX) || process.platform === 'win32')('against the r
     expect(reply).toMatchObject({ declined: [expect.stringContaining('touch made')], warnings: ['approval_declined'] });
     expect(JSON.stringify(requests[0])).toContain('read-only');
     expect(existsSync(project.path('made'))).toBe(false);
+  });
+
+  test('an edit that the sandbox allows is made and listed', async () => {
+    const patch = "apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: shop/tax.py\n+RATE = 1\n*** End Patch\nEOF";
+    const settings = 'sandbox_mode = "workspace-write"\napproval_policy = "never"';
+    const { project } = await codexProject([execute({ cmd: patch }), say('Added.')], {
+      settings,
+      runner: DIRECT_TOOLS,
+    });
+    const { stdout, stderr } = await runCodex(project, [BUG]);
+    expect(stdout).toContain('Changed shop/tax.py');
+    expect(stderr).toContain('Editing shop/tax.py');
+    expect(readFileSync(project.path('shop/tax.py'), 'utf8')).toBe('RATE = 1\n');
+  });
+
+  test('every page of the model list is read', async () => {
+    const { project, command } = await codexProject([]);
+    const cleanly = ['env', '-i', ...Object.entries(project.env).map((pair) => pair.join('=')), ...command];
+    const server = new AppServer(cleanly, new AbortController().signal, { onNotification() {}, onRequest() {} });
+    project.onEnd(() => server.close());
+    await server.request('initialize', { clientInfo: { name: 'test', version: '1' } });
+    const { data } = await server.request('model/list', { limit: 1000 });
+    const request = vi.spyOn(server, 'request');
+    expect(await listModels(server)).toEqual(data);
+    expect(request.mock.calls.length).toBeGreaterThan(1);
   });
 
   test('cancelling stops Codex and the command that it is running', async () => {
