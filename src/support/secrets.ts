@@ -30,11 +30,15 @@ const TOKEN_FORMATS: [prefix: RegExp, secret: RegExp][] = [
   [/eyJ[\w-]{10,400}\.eyJ[\w-]{10,8000}\./, /[\w-]{20,}/],
 ];
 
-const TOKEN = new RegExp(TOKEN_FORMATS.map(([prefix, secret]) => `${prefix.source}(${secret.source})`).join('|'), 'g');
+// Repeats are bounded, because a run of megabytes would overflow the stack of the regular expression engine.
+const TOKEN = new RegExp(
+  TOKEN_FORMATS.map(([prefix, secret]) => `${prefix.source}(${secret.source.replaceAll(',}', ',4096}')})`).join('|'),
+  'g',
+);
 const ASSIGNED =
-  /(?:secret|passw(?:or)?d|(?:api|access|secret|private)[_-]?key|(?:api|access|auth|refresh|session)[_-]?token)["']?[ \t]{0,40}(?::=?|=>?)[ \t]{0,40}["']?([\w+/-]{24,}={0,2})(?=["'\s]|$)/gi;
+  /(?:secret|passw(?:or)?d|(?:api|access|secret|private)[_-]?key|(?:api|access|auth|refresh|session)[_-]?token)["']?[ \t]{0,40}(?::=?|=>?)[ \t]{0,40}["']?([\w+/-]{24,4096}={0,2})(?=["'\s]|$)/gi;
 const URL_PASSWORD = /:\/\/[\w.%+-]{0,100}:([\w.%+!*~^&=-]{8,200})(?=@[\w[])/g;
-const ENCODED_PEM = /LS0tLS1CRUdJTi[A-Za-z\d+/]{80,}/g;
+const ENCODED_PEM = /LS0tLS1CRUdJTi[A-Za-z\d+/]{80,32768}/g;
 const KEY_MARKER = /(BEGIN|END) [A-Z\d ]{0,24}PRIVATE KEY/g;
 // JSON may escape `/`, `+` and `=`. The letter of any other escape, such as `\n`, is no part of the key.
 const BASE64_RUN = /(?<!\\)(?:[A-Za-z\d+/=]|\\\/|\\u00[23][BDbd])+/g;
@@ -58,11 +62,11 @@ export function maskSecrets(text: string): string {
 }
 
 export function hasMask(text: string): boolean {
-  return text.includes(`${MASK_LABEL}*`);
+  return /\[masked(\*|\]@)/.test(text);
 }
 
 function maskOf(length: number): string {
-  return length > MASK_LABEL.length + 1 ? `${MASK_LABEL.padEnd(length - 1, '*')}]` : '*'.repeat(length);
+  return length > MASK_LABEL.length ? `${MASK_LABEL.padEnd(length - 1, '*')}]` : '*'.repeat(length);
 }
 
 function tokensIn(text: string): Range[] {

@@ -52,6 +52,8 @@ test('pitfall 43: the baseline is what the agent would have seen', async () => {
   const ledger = ledgerOf(project);
   const head = await read(project, 'huge.log', { mode: 'lines:1-20' });
   expect(last(ledger)?.baseline).toBeLessThan(head.tokens);
+  await read(project, 'huge.log', { mode: 'lines:1-20', known: head.version });
+  expect(last(ledger)?.baseline).toBeLessThan(head.tokens);
   await read(project, 'huge.log');
   expect(last(ledger)?.baseline).toBe(25_000);
 

@@ -26,7 +26,7 @@ export const readSource = defineOperation({
     'since I last read it.',
   followups: ['inspect_symbol'],
   input,
-  advertised: ['path', 'mode', 'query', 'known'],
+  advertised: ['path', 'mode', 'query', 'known', 'repo_id'],
   positional: 'path',
   quotesRepository: true,
   run: read,

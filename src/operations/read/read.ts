@@ -27,14 +27,18 @@ export async function readDocument(call: Call, located: Located, request: ReadRe
   const { known, skip, query, includePrivate } = request;
   const reading = new Reading(call, located, skip);
   const wantsAnything = request.mode === 'auto' && skip === 0;
-  if (wantsAnything && known === versionOf(document, WHOLE_FILE)) return reading.unchanged(known, WHOLE_FILE);
+  if (wantsAnything && known === versionOf(document, WHOLE_FILE))
+    return reading.unchanged(known, 'whole', [1, Infinity]);
 
   const planner = new Planner(located, { query, includePrivate, budget: call.budget }, await tokenCounter());
   const plan = await planner.plan(request);
   if (known === undefined) return reading.draft(plan);
   const views = [reading.viewOf(plan, false), reading.viewOf(plan, true)];
   const same = views.find((view) => versionOf(document, view) === known);
-  if (same) return reading.unchanged(known, same);
+  if (same) {
+    const lines = same === plan.view ? plan.range : undefined;
+    return reading.unchanged(known, same === WHOLE_FILE ? 'whole' : 'part', lines);
+  }
 
   // A range or a page is a window on the file: after an edit, other lines stand in it.
   const canDiff = skip === 0 && request.mode !== 'lines' && request.mode !== 'diff';
@@ -59,7 +63,8 @@ class Reading {
       .join(' ');
   }
 
-  unchanged(version: string, view: string): View {
+  /** It saves only the `lines` that the context is known to hold. */
+  unchanged(version: string, held: 'part' | 'whole', lines: LineRange | undefined): View {
     const { document } = this.located;
     const text = 'unchanged';
     return {
@@ -67,7 +72,7 @@ class Reading {
       data: { path: document.path, mode: 'unchanged', text, version },
       files: [document],
       quotesNothing: true,
-      baseline: (countTokens) => this.baseline(view === WHOLE_FILE ? 'whole' : 'view', [1, Infinity], countTokens),
+      baseline: (countTokens) => this.baseline(held, lines ?? '', countTokens),
     };
   }
 
