@@ -29,6 +29,7 @@ interface Sized {
   sent: number;
 }
 
+const OUTLINES = ['signatures', 'map'];
 const LARGE_FILE_LINES = 300;
 const FILES_PER_REPOSITORY = 25;
 
@@ -86,7 +87,8 @@ class Trial {
         ({ isPrivate, isLocal, name }) => !isPrivate && !isLocal && !text.includes(name),
       );
       const metrics = { names_every_public_symbol: +(missing.length === 0) };
-      this.log.add({ set: mode, tool: 'each file', repo, id: file.path, metrics, detail: size });
+      if (OUTLINES.includes(mode))
+        this.log.add({ set: mode, tool: 'each file', repo, id: file.path, metrics, detail: size });
     }
     return sizes;
   }

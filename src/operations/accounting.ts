@@ -34,9 +34,9 @@ export function accountListing(engine: Engine, text: string): Promise<void> {
 
 export const ledgerStage: Stage = async (call, next) => {
   const reply = await next();
-  const { format, surface } = call.session;
-  // The dashboard's replies reach no model.
-  if (surface === 'dashboard') return reply;
+  const { format, surface, identity } = call.session;
+  // These replies reach no model, so they neither save nor cost tokens.
+  if (surface === 'dashboard' || identity.isPerson) return reply;
   await account(call.engine, (countTokens, isBudgetTokenizer) => {
     const json = (): number => countTokens(JSON.stringify(reply.structured));
     const measured = (): number => (format === 'structured' && !reply.isError ? json() : countTokens(reply.text));

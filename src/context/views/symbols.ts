@@ -7,7 +7,7 @@ import { keptRows, linesOf, noteRow, outlineRow, type Row } from '../rows.ts';
 const DATA_KINDS = new Set<string>(['variable', 'constant', 'field', 'property']);
 const MAX_SIGNATURE_LENGTH = 120;
 const MAX_DECLARATION_LINES = 12;
-const NAMES_PER_ROW = 30;
+const NAMES_PER_ROW = 16;
 /** Signatures that are this long in all, and this share of their file, are no summary of it. */
 const DENSE_LENGTH = 4000;
 const DENSE_SHARE = 0.15;
@@ -159,7 +159,7 @@ function exportedNames({ symbols }: Outline, { text }: SourceText): string[] {
 export function referenceRows({ outline }: Facts, source: SourceText): Iterable<Row> {
   const kept = new Uint8Array(source.lineCount + 1);
   const keep = ([first, last]: [number, number]): unknown => kept.fill(1, first, last + 1);
-  for (const { isPrivate, isLocal, doc, span, line, bodyStart, kind, endLine } of outline.symbols) {
+  for (const { isPrivate, isLocal, doc, span, line, bodyStart, kind, endLine, name } of outline.symbols) {
     if (isPrivate || isLocal) continue;
     const headerEnd = bodyStart === undefined ? undefined : source.text.slice(span[0], bodyStart).trimEnd().length;
     const last = headerEnd === undefined ? endLine : source.lineAt(span[0] + headerEnd - 1);
@@ -167,6 +167,9 @@ export function referenceRows({ outline }: Facts, source: SourceText): Iterable<
       source.lineAt(span[0]),
       DATA_KINDS.has(kind) ? line : Math.max(line, Math.min(last, line + MAX_DECLARATION_LINES)),
     ]);
+    // A typedef has its name at its end.
+    const nameAt = source.text.slice(source.offsetOf(line), span[1]).indexOf(name);
+    if (nameAt >= 0) kept[source.lineAt(source.offsetOf(line) + nameAt)] = 1;
     if (doc) keep(linesOf(source, doc));
   }
   return kept.includes(1) ? keptRows(source, (line) => kept[line] === 1) : structureRows(outline);
