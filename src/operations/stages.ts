@@ -7,4 +7,4 @@ import type { Reply } from './reply.ts';
 export type Stage = (call: Call, next: () => Promise<Reply>) => Promise<Reply>;
 
 /** Outermost first. */
-export const STAGES: readonly Stage[] = [govern, ledgerStage];
+export const STAGES: readonly Stage[] = [ledgerStage, govern];
