@@ -12,6 +12,21 @@ export interface CommandEntry {
 /** The commands beyond the tools' twins. One with a twin's name replaces it. */
 export const COMMANDS: readonly CommandEntry[] = [
   {
+    name: 'setup',
+    summary: 'Add Pith to your agent clients, or to your shell.',
+    load: async () => (await import('./commands/setup.ts')).setup,
+  },
+  {
+    name: 'uninstall',
+    summary: 'Undo pith setup.',
+    load: async () => (await import('./commands/setup.ts')).uninstall,
+  },
+  {
+    name: 'hook',
+    summary: 'Answer an event from the hooks of an agent host.',
+    load: async () => (await import('./commands/setup.ts')).hook,
+  },
+  {
     name: 'serve',
     summary: 'Serve the tools over MCP.',
     load: async () => (await import('./commands/serve.ts')).serve,

@@ -3,7 +3,10 @@ import { join } from 'node:path';
 import { Script } from 'node:vm';
 
 /** Commands that stand in the path of every shell command an agent runs: the first argument, and the file in `cli`. */
-export const QUICK_COMMANDS: ReadonlyMap<string, string> = new Map([['-c', 'wrap']]);
+export const QUICK_COMMANDS: ReadonlyMap<string, string> = new Map([
+  ['-c', 'wrap'],
+  ['hook', 'hook'],
+]);
 
 export interface QuickCommand {
   run(args: string[]): Promise<void>;

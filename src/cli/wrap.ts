@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { fstatSync, writeSync } from 'node:fs';
+import { fstatSync } from 'node:fs';
 import { type StatePaths, statePaths } from '../config/paths.ts';
 import type { ShellSettings } from '../config/shell.ts';
 import { type Descriptor, HeldOutput, type Outlet } from '../shell/held-output.ts';
@@ -10,7 +10,8 @@ import { RecoveryStore } from '../shell/recovery.ts';
 import { DEFAULT_SHELL_SETTINGS, shellSettings } from '../shell/settings.ts';
 import { SHAPES } from '../shell/shapes/index.ts';
 import { newsIn, shortenAndKeep } from '../shell/shorten.ts';
-import { codeOf, messageOf } from '../support/error.ts';
+import { messageOf } from '../support/error.ts';
+import { complain, writeFully } from './descriptors.ts';
 
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 const INSPECT_EVERY_MS = 500;
@@ -117,21 +118,4 @@ function isAtTerminal(): boolean {
 function isSameFile(first: Descriptor, second: Descriptor): boolean {
   const [a, b] = [fstatSync(first), fstatSync(second)];
   return a.ino === b.ino && a.dev === b.dev;
-}
-
-/** Blocks, so that a slow reader slows the command down instead of filling memory. False if the reader has gone. */
-function writeFully(descriptor: Descriptor, bytes: Buffer): boolean {
-  for (let written = 0; written < bytes.length; ) {
-    try {
-      written += writeSync(descriptor, bytes, written);
-    } catch (error) {
-      if (codeOf(error) !== 'EAGAIN') return false;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
-    }
-  }
-  return true;
-}
-
-function complain(message: string): void {
-  writeFully(2, Buffer.from(`pith: ${message}\n`));
 }

@@ -107,12 +107,12 @@ export class Repositories {
   }
 }
 
-function describe(id: string, root: string, origin: Repository['origin']): Repository {
+export function describe(id: string, root: string, origin: Repository['origin']): Repository {
   const layout = gitLayout(root);
   return { id, root, origin, family: layout?.commonDir ?? root, hasSiblings: !!layout && hasLinkedWorktrees(layout) };
 }
 
-function unusedId(wanted: string, taken: { id: string }[]): string {
+export function unusedId(wanted: string, taken: { id: string }[]): string {
   let id = wanted;
   for (let suffix = 2; taken.some((entry) => entry.id === id); suffix++) id = `${wanted}-${suffix}`;
   return id;

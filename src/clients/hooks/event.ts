@@ -1,0 +1,17 @@
+import type { StatePaths } from '../../config/paths.ts';
+
+/** The fields of a host's event that Pith reads. Nothing checks them: a handler that throws changes nothing. */
+export interface HookEvent {
+  hook_event_name: string;
+  session_id?: string;
+  agent_id?: string;
+  prompt_id?: string;
+  cwd?: string;
+  workspace_roots?: string[];
+  tool_name?: string;
+  tool_input: Record<string, unknown>;
+  tool_response: unknown;
+}
+
+/** Gives the fields of the host's `hookSpecificOutput`, or nothing to leave all as it is. None decides a permission. */
+export type Handler = (event: HookEvent, paths: StatePaths) => Promise<object | undefined> | object | undefined;

@@ -1,0 +1,52 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { StatePaths } from '../config/paths.ts';
+import { makePrivateFolder } from '../storage/private-files.ts';
+import { PithError } from '../support/error.ts';
+import { UserFile } from './user-file.ts';
+
+const schema = z.object({
+  version: z.literal(1),
+  installs: z.array(
+    z.object({
+      id: z.string(),
+      project: z.string().optional(),
+      /** The file of each purpose. A variable such as CODEX_HOME may be unset by the time of `uninstall`. */
+      files: z.record(z.string(), z.string()),
+      /** The repositories that it registered. */
+      registered: z.array(z.object({ id: z.string(), root: z.string() })),
+    }),
+  ),
+  /** Files and folders that were not there before. */
+  made: z.array(z.string()),
+  /** For a file that removal alone does not restore to the byte: the hash of what is left, and the rest of the way. */
+  patches: z.record(z.string(), z.object({ hash: z.string(), patch: z.string() })),
+});
+
+/** What `setup` has done, so that `uninstall` finds every project and leaves no trace. */
+export type Receipts = z.output<typeof schema>;
+export type Install = Receipts['installs'][number];
+
+export function readReceipts(paths: StatePaths): Receipts {
+  const file = fileOf(paths);
+  if (!existsSync(file)) return { version: 1, installs: [], made: [], patches: {} };
+  try {
+    return schema.parse(JSON.parse(readFileSync(file, 'utf8')));
+  } catch {
+    throw new PithError('invalid_config', `${file} is damaged or from a later release. Upgrade Pith, or delete it.`);
+  }
+}
+
+export function writeReceipts(paths: StatePaths, receipts: Receipts): void {
+  if (receipts.installs.length === 0) {
+    rmSync(fileOf(paths), { force: true });
+    return;
+  }
+  makePrivateFolder(paths.data);
+  new UserFile(fileOf(paths)).write(`${JSON.stringify(receipts, null, 2)}\n`, { isPrivate: true });
+}
+
+function fileOf({ data }: StatePaths): string {
+  return join(data, 'clients.json');
+}

@@ -1,0 +1,135 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Client, ClientFiles, Place } from './client.ts';
+import { TOML } from './formats/toml.ts';
+
+const GEMINI_SCHEMAS = ['--schema-profile', 'gemini_safe'];
+
+const claudeHome = ({ env, home }: Place): string => env.CLAUDE_CONFIG_DIR || join(home, '.claude');
+const claudeFile = ({ env, home }: Place): string => join(env.CLAUDE_CONFIG_DIR || home, '.claude.json');
+const codexHome = ({ env, home }: Place): string => env.CODEX_HOME || join(home, '.codex');
+const copilotHome = ({ env, home }: Place): string => env.COPILOT_HOME || join(home, '.copilot');
+const geminiHome = ({ env, home }: Place): string => join(env.GEMINI_CLI_HOME || home, '.gemini');
+
+export const CLIENTS: readonly Client[] = [
+  {
+    id: 'claude-code',
+    title: 'Claude Code',
+    aliases: ['claude'],
+    program: 'claude',
+    traces: (place) => [claudeHome(place), claudeFile(place)],
+    user: (place) => ({
+      ...under(claudeHome(place), { server: '', instructions: 'CLAUDE.md', hooks: 'settings.json' }),
+      server: claudeFile(place),
+    }),
+    // The hooks hold this machine's paths, and would fail at every command on a teammate's.
+    project: { server: '.mcp.json', instructions: 'CLAUDE.md', hooks: '.claude/settings.local.json' },
+    entry: { type: 'stdio', alwaysLoad: true },
+    hooks: {
+      events: {
+        SessionStart: undefined,
+        PreToolUse: 'mcp__pith__read_source',
+        PostToolUse: 'Bash|Read|mcp__pith__read_source',
+        PreCompact: undefined,
+        PostCompact: undefined,
+      },
+    },
+    advice: { project: 'Approve the server when Claude Code asks.' },
+  },
+  {
+    id: 'claude-desktop',
+    title: 'Claude Desktop',
+    traces: (place) => [applicationData(place, 'Claude')],
+    user: (place) => under(applicationData(place, 'Claude'), { server: 'claude_desktop_config.json' }),
+    hasNoWorkspace: true,
+  },
+  {
+    id: 'codex',
+    title: 'Codex',
+    program: 'codex',
+    traces: (place) => [codexHome(place)],
+    user: (place) => under(codexHome(place), { server: 'config.toml', instructions: 'AGENTS.md', hooks: 'hooks.json' }),
+    project: { server: '.codex/config.toml', instructions: 'AGENTS.md', hooks: '.codex/hooks.json' },
+    format: TOML,
+    serversKey: 'mcp_servers',
+    hooks: { events: { SessionStart: undefined } },
+    advice: {
+      project: 'Codex reads this once you trust the project.',
+      hooks: 'Codex runs a hook once you have trusted it under /hooks.',
+    },
+  },
+  {
+    id: 'cursor',
+    title: 'Cursor',
+    program: 'cursor',
+    traces: ({ home }) => [join(home, '.cursor')],
+    user: ({ home }) => under(join(home, '.cursor'), { server: 'mcp.json', hooks: 'hooks.json' }),
+    project: { server: '.cursor/mcp.json', instructions: '.cursor/rules/pith.mdc', hooks: '.cursor/hooks.json' },
+    entry: { type: 'stdio' },
+    preamble: '---\nalwaysApply: true\n---\n',
+    hooks: { events: { sessionStart: undefined }, isFlat: true },
+    advice: { user: "Cursor keeps a user's rules in no file. For the instruction lines, use --scope project." },
+  },
+  {
+    id: 'vscode',
+    title: 'VS Code Copilot',
+    aliases: ['vscode-copilot', 'code'],
+    program: 'code',
+    traces: (place) => [vsCodeProfile(place)],
+    user: (place) => under(vsCodeProfile(place), { server: 'mcp.json', instructions: 'prompts/pith.instructions.md' }),
+    project: { server: '.vscode/mcp.json', instructions: '.github/instructions/pith.instructions.md' },
+    serversKey: 'servers',
+    entry: { type: 'stdio' },
+    preamble: "---\napplyTo: '**'\n---\n",
+  },
+  {
+    id: 'copilot-cli',
+    title: 'Copilot CLI',
+    aliases: ['copilot'],
+    traces: (place) => [copilotHome(place)],
+    user: (place) => under(copilotHome(place), { server: 'mcp-config.json', instructions: 'copilot-instructions.md' }),
+    project: { server: '.github/mcp.json', instructions: '.github/copilot-instructions.md' },
+    // `tools` says which are listed. It approves none.
+    entry: { type: 'local', tools: ['*'] },
+  },
+  {
+    id: 'gemini-cli',
+    title: 'Gemini CLI',
+    aliases: ['gemini'],
+    program: 'gemini',
+    traces: (place) => [join(geminiHome(place), 'settings.json')],
+    user: (place) =>
+      under(geminiHome(place), { server: 'settings.json', instructions: 'GEMINI.md', hooks: 'settings.json' }),
+    project: { server: '.gemini/settings.json', instructions: 'GEMINI.md', hooks: '.gemini/settings.json' },
+    serveFlags: GEMINI_SCHEMAS,
+    hooks: { events: { SessionStart: undefined } },
+    advice: { project: 'Gemini CLI reads this once you trust the folder.' },
+  },
+  {
+    id: 'antigravity',
+    title: 'Antigravity',
+    program: 'antigravity',
+    traces: ({ home }) => ['antigravity', 'config/mcp_config.json'].map((name) => join(home, '.gemini', name)),
+    user: ({ home }) => under(join(home, '.gemini'), { server: 'config/mcp_config.json', instructions: 'GEMINI.md' }),
+    project: { server: '.agents/mcp_config.json', instructions: 'GEMINI.md' },
+    serveFlags: GEMINI_SCHEMAS,
+  },
+];
+
+export function under(folder: string, files: ClientFiles): ClientFiles {
+  const entries = Object.entries(files).map(([purpose, name]) => [purpose, join(folder, name)]);
+  return Object.fromEntries(entries) as ClientFiles;
+}
+
+function applicationData({ platform, env, home }: Place, name: string): string {
+  if (platform === 'darwin') return join(home, 'Library', 'Application Support', name);
+  if (platform === 'win32') return join(env.APPDATA || join(home, 'AppData', 'Roaming'), name);
+  return join(env.XDG_CONFIG_HOME || join(home, '.config'), name);
+}
+
+/** A machine that VS Code reaches by Remote-SSH or WSL has only the server's profile. */
+function vsCodeProfile(place: Place): string {
+  const local = applicationData(place, 'Code');
+  const remote = join(place.home, '.vscode-server', 'data');
+  return join(!existsSync(local) && existsSync(remote) ? remote : local, 'User');
+}
