@@ -52,7 +52,7 @@ export function shorten(run: ShellRun, userFilters: readonly UserFilter[] = []):
   const lines = applyFilters(filters, run.cwd ? relativeLocations(original, run.cwd) : original);
   if (run.isPartial) {
     const last = original.trimEnd().split('\n').pop() ?? '';
-    if (lines.at(-1) !== last) lines.push(last);
+    if (lines.at(-1)?.trimEnd() !== last) lines.push(last);
   }
   const handle = handleOf(run.output);
   const cut = Math.max(0, original.trimEnd().split('\n').length - lines.length);

@@ -98,6 +98,12 @@ describe('a failure is never summarised as a success', () => {
     expect(shown({ ...run, output: run.output.replace(/coupon store is closed$/m, message) })).toContain(message);
   });
 
+  test('an interrupted run keeps the failures so far', () => {
+    const passing = 'tests/test_a.py ........ [ 10%]\n'.repeat(20);
+    const output = `${passing}tests/test_b.py ..F. [ 20%]\n${passing}`;
+    expect(shorten({ command: 'pytest', output, isPartial: true })?.text).toContain('test_b.py ..F.');
+  });
+
   test('an interrupted run shows how far it got', () => {
     const output = fixture('go/go-test-v.pass').output.replace(/(=== RUN {3}TestMerges\n)[\s\S]*/, '$1');
     expect(shown({ command: 'go test -v', output, isPartial: true })).toMatch(/^=== RUN {3}TestMerges\n\[/);
@@ -148,6 +154,13 @@ describe('meaning is not dropped or spliced', () => {
         output: run.output.replaceAll('90 != 80', message) + fixture('python/pytest-verbose.pass').output.repeat(40),
       })?.text,
     ).toContain(message);
+  });
+
+  test('messages that wrap are not spliced', () => {
+    const error = (line: number, type: string) =>
+      `a.py:${line}: error: Returning Any from function declared to return\n"${type}"\n    return value\n    ^~~~~~~~~~~~\n`;
+    const output = `${[1, 2, 3, 4].map((line) => error(line, line === 2 ? 'int' : 'str')).join('')}Found 4 errors in 1 file\n`;
+    expect(shown({ command: 'mypy', output })).toMatch(/^a.py:1 a.py:3 a.py:4: .*\n"str"\na.py:2: .*\n"int"\nFound 4/);
   });
 
   test('a folder in an assertion stays whole', () => {

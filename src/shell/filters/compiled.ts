@@ -31,11 +31,12 @@ export const COMPILED_FILTERS: readonly Filter[] = [
       LABELS_ONLY,
       [/^ +\d+: .*\n +at \/rustc\/.*\n/gm, ''],
       [/^(test result: .*); \d+ measured; (\d+ filtered out).*/gm, '$1; $2'],
+      [/^---- (.+) stdout ----\n+thread '\1'(?: \(\d+\))? panicked/gm, '$1 panicked'],
       [/^test .* \.\.\. FAILED\n/gm, '', /^failures:$/m],
     ],
     drop: [
       ...RUSTC_NOISE,
-      /^test .* \.\.\. (ok|ignored.*)$|^running \d+ tests?$|^ +(Finished|Running|Doc-tests) |^[.iF]+( \d+\/\d+)?$/,
+      /^test .* \.\.\. (ok|ignored.*)$|^running \d+ tests?$|^ +(Finished|Running|Doc-tests) |^[.i]+( \d+\/\d+)?$/,
     ],
     sections: [
       { from: /^failures:$/, until: /^test result: /, drop: [/^note: .*run with `RUST_BACKTRACE|^failures:$/] },

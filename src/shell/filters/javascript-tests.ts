@@ -21,7 +21,7 @@ export const JAVASCRIPT_TEST_FILTERS: readonly Filter[] = [
       [/^ +\d+\| *(.*)\n +\| *\^+$/gm, '> $1'],
       [/^ +(Test Files|Tests) +/gm, '$1 '],
     ],
-    drop: [/^ +[✓↓] |^ RUN {2}v|^ +(Start at|Duration) |^[·x-]{4,}$/],
+    drop: [/^ +[✓↓] |^ RUN {2}v|^ +(Start at|Duration) |^[·-]{4,}$/],
     sections: [{ from: /^⎯ (Failed|Unhandled)/, until: /^Test Files /, drop: [CODE_FRAME, /^⎯+\[\d+\/\d+\]⎯/] }],
   },
   {
@@ -97,7 +97,7 @@ export const JAVASCRIPT_TEST_FILTERS: readonly Filter[] = [
       [/ ─+ *$/gm, ''],
       [/^ +> \d+ \| */gm, '    > '],
     ],
-    drop: [/^ +[✓-] +\d+ |^Running \d+ tests? using|^\[\d+\/\d+\] |^[·°FT×±]{4,}$/],
+    drop: [/^ +[✓-] +\d+ |^Running \d+ tests? using|^\[\d+\/\d+\] |^[·°]{4,}$/],
     sections: [{ from: /^ {2}\d+\) /, drop: [CODE_FRAME, DIFF_LEGEND] }],
   },
   {

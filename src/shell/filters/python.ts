@@ -13,6 +13,8 @@ export const PYTHON_FILTERS: readonly Filter[] = [
     passed: /^(=+ )?\d+ passed.* in \d/m,
     failed: /^(=+ )?(\d+ \w+, )*\d+ (failed|errors?)\b.* in \d/m,
     rewrite: [
+      // Until the details have come, these lines are the only sign of a failure.
+      [/^(\S+ )?[.sxXFE]+ *\[ *\d+%\]$|^\S+::.* (FAILED|ERROR) +\[ *\d+%\]$/gm, '', /^=+ short test summary info/m],
       // The source of a function, down to the line that failed.
       [/^ {4}(?:@|def |async def |class ).*\n(?:(?: {4}.*)?\n)*?(?=> )/gm, ''],
       [/^(\S*(?:site-packages|lib\/python[\d.]+)\/\S+:\d+: in .*)(?:\n {4}.*)+/gm, '$1'],
@@ -24,7 +26,7 @@ export const PYTHON_FILTERS: readonly Filter[] = [
     drop: [
       /^(= test session starts|platform \w+ --|(rootdir|configfile|testpaths|plugins|cachedir|asyncio):|\d+ workers \[)/,
       /^(collecting \.\.\. )?collected \d+ items?$|^(created: \d|scheduling tests via|bringing up nodes)/,
-      /^(\S+ )?[.sxXFE]+ *\[ *\d+%\]$|^\S+\.py [.sxXFE]+$/,
+      /^(\S+ )?[.sxX]+ *\[ *\d+%\]$|^\S+\.py [.sxX]+$/,
       /^\S+::.* (PASSED|SKIPPED|XFAIL)( \(.*\))? *(\[ *\d+%\])?$|^\[gw\d+\] \[ *\d+%\] (PASSED|SKIPPED|XFAIL) /,
     ],
     sections: [
@@ -44,7 +46,7 @@ export const PYTHON_FILTERS: readonly Filter[] = [
     passed: /^OK( \(|$)/m,
     failed: /^FAILED \(/m,
     drop: [
-      / \.\.\. (ok|OK|skipped .*|expected failure)$|^[.sxEF]{2,}$/,
+      / \.\.\. (ok|OK|skipped .*|expected failure)$|^[.sx]{2,}$/,
       /^((Creating|Destroying|Cloning) test database|System check identified no issues|Found \d+ test)/,
     ],
     sections: [{ from: /^(FAIL|ERROR): /, until: /^Ran \d+ tests? in/, drop: [/^Traceback \(most recent/] }],

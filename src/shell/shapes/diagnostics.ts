@@ -1,6 +1,6 @@
 interface Entry {
   locations: Set<string>;
-  /** The message and the indented lines that belong to it. */
+  /** The message, and what follows it up to the next diagnostic. */
   lines: string[];
 }
 
@@ -9,6 +9,10 @@ const LOCATED = /^([^\s:()]+(?::\d+(?::\d+)?|\(\d+,\d+\))):? (.+)/;
 const POSITIONED = /^( \d+:\d+) (.+)/;
 /** These explain the diagnostic before them, and mean nothing elsewhere. */
 const NOTE = /^\S+ +note: /;
+const SUMMARY = /^(Found \d+ |\d+ (errors?|warnings?)\b|Build (FAILED|succeeded))/;
+
+const continues = (line: string | undefined): boolean =>
+  line !== undefined && !SUMMARY.test(line) && (NOTE.test(line) || !LOCATED.test(line));
 
 /** Says each message once, after all the locations that have it. */
 export function groupDiagnostics(lines: string[]): string[] {
@@ -24,8 +28,10 @@ export function groupDiagnostics(lines: string[]): string[] {
       continue;
     }
     const body = [message];
-    while (!positioned && (/^\s/.test(lines[at + 1] ?? '') || NOTE.test(lines[at + 1] ?? ''))) body.push(lines[++at]);
-    const key = `${positioned ? file : ''}\n${body.join('\n')}`;
+    // One that is introduced, as by "In file included from", stays under its introduction.
+    const scope = positioned ? `file ${file}` : /[:,]$/.test(lines[at - 1] ?? '') ? `line ${at}` : '';
+    while (!positioned && continues(lines[at + 1])) body.push(lines[++at]);
+    const key = `${scope}\n${body.join('\n')}`;
     const entry = byMessage.get(key) ?? { locations: new Set(), lines: body };
     if (entry.locations.size === 0) entries.push(entry);
     byMessage.set(key, entry);
