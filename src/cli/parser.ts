@@ -7,6 +7,7 @@ import { printError } from './output.ts';
 export async function parseAndRun(args: string[]): Promise<void> {
   const program = new Command('pith').description('A local context engine for coding agents.').version(VERSION);
   program.enablePositionalOptions().showSuggestionAfterError();
+  program.addHelpText('after', '\nRun a command and shorten its output:\n  pith -c "npm test"');
   const wanted = args[0] === 'help' ? args[1] : args[0];
   const isOwnCommand = COMMANDS.some(({ name }) => name === wanted);
   try {
