@@ -29,6 +29,11 @@ const index = z.strictObject({
   languages: z.record(z.string(), z.string()).default({}),
 });
 
+const search = z.strictObject({
+  rerank: z.boolean().default(true),
+  weights: z.string().optional(),
+});
+
 const ledger = z.strictObject({
   tokenizer: z.enum(TOKENIZERS).default('o200k_base'),
 });
@@ -43,6 +48,7 @@ export const configSchema = z.strictObject({
   registered_only: z.boolean().default(false),
   server: server.prefault({}),
   index: index.prefault({}),
+  search: search.prefault({}),
   proxy: proxySettings.prefault({}),
   prices: modelPrices.default({}),
   zoekt: zoektServers.default({}),

@@ -124,7 +124,7 @@ export class UnitIndexer {
 
   private addKey(key: string): void {
     this.field = CODE;
-    this.count(this.vocabulary.numberOf(key), 0, true);
+    this.count(this.vocabulary.numberOf(key), 0, true, 0);
   }
 
   private readonly count: WordVisitor = (term, _, isCompound) => {

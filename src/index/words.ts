@@ -1,7 +1,7 @@
 import { stemmer } from 'stemmer';
 
 /** `isCompound` marks a whole identifier of several words, reported after them. */
-export type WordVisitor = (term: number, offset: number, isCompound: boolean) => void;
+export type WordVisitor = (term: number, start: number, isCompound: boolean, end: number) => void;
 
 const OTHER = 1;
 const UNDERSCORE = 2;
@@ -111,13 +111,13 @@ export class Vocabulary {
   private scanIdeographs(text: string, start: number, end: number, visit: WordVisitor): number {
     let stop = start + 1;
     while (classAt(text, stop, end) === IDEOGRAPH) stop++;
-    if (stop - start === 1) visit(this.lookUp(text, start, stop), start, false);
-    for (let at = start; at + 2 <= stop; at++) visit(this.lookUp(text, at, at + 2), at, false);
+    if (stop - start === 1) visit(this.lookUp(text, start, stop), start, false, stop);
+    for (let at = start; at + 2 <= stop; at++) visit(this.lookUp(text, at, at + 2), at, false, at + 2);
     return stop;
   }
 
   private emit(text: string, start: number, end: number, isCompound: boolean, visit: WordVisitor): void {
-    if (end - start > 1 && end - start <= MAX_WORD_LENGTH) visit(this.lookUp(text, start, end), start, isCompound);
+    if (end - start > 1 && end - start <= MAX_WORD_LENGTH) visit(this.lookUp(text, start, end), start, isCompound, end);
   }
 
   private lookUp(text: string, start: number, end: number): number {

@@ -3,7 +3,7 @@ import { Vocabulary } from '../index/words.ts';
 import type { Span } from '../languages/facts.ts';
 import type { SourceText } from '../workspace/source-text.ts';
 import type { Query } from './query.ts';
-import { rarity } from './rank.ts';
+import { rarity } from './ranking/statistics.ts';
 
 export interface SelectedLine {
   line: number;

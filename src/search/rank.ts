@@ -1,15 +1,22 @@
-import { CODE, COMMENT, countIn, DOC, definitionKey, NAME, OWNER, SIGNATURE } from '../index/marks.ts';
-import { SECTION_KIND } from '../index/segment.ts';
 import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
-import { Vocabulary } from '../index/words.ts';
-import { appendTo, memoized, sum } from '../support/collections.ts';
-import type { PathFilter } from '../workspace/path-filter.ts';
-import { roleOf } from './file-roles.ts';
 import type { Query } from './query.ts';
+import { highest } from './ranking/candidates.ts';
+import { measureSignals, SIGNAL_NAMES, SIGNALS } from './ranking/signals.ts';
+import { type Survey, type SurveyOptions, surveyOf } from './ranking/survey.ts';
+import FITTED_WEIGHTS from './ranking/weights.json';
+import { repeatPenalties, type Weights, weightsFor } from './ranking/weights.ts';
 
-export interface RankedUnit {
+interface Scored {
   unit: number;
+  /** The sum of its signals. A difference of 1 is about a factor of e in the odds of being the answer. */
+  points: number;
+  /** Each signal's share of the points. */
+  explain(): Record<string, number>;
+}
+
+export interface RankedUnit extends Scored {
   file: IndexedFile;
+  /** 1 for the best hit, falling towards 0. */
   score: number;
 }
 
@@ -18,80 +25,101 @@ export interface Ranking {
   hits: RankedUnit[];
   /** How many units matched at all. */
   total: number;
+  /** The most of the query, from 0 to 1, that any one candidate or its file holds. */
+  strength: number;
 }
 
-export interface RankOptions {
+export interface RankOptions extends SurveyOptions {
   limit: number;
-  filter?: PathFilter;
+  /** Off, the order is that of the first pass alone. */
+  rerank?: boolean;
+  /** Whether further hits from one file give way to other files. Default: yes. */
+  diversify?: boolean;
+  weights?: Weights;
+  /** Order by `similarities`, with only the role of the file beside them. */
+  byMeaningAlone?: boolean;
 }
 
-const K1 = 1.2;
-const B = 0.6;
-const FILE_SHARE = 0.3;
-const PATH_SHARE = 0.4;
-const NOT_SOURCE_FACTOR = 0.55;
-const SECTION_FACTOR = 0.8;
-const EXACT_NAME_FACTOR = 2;
+// These depend on the embedding model, so they are not fitted with the rest.
+const SEMANTIC_WEIGHT = { prose: 2, other: 0.5, alone: 8 };
 
-const statisticsOf = memoized((snapshot: Snapshot) => {
-  const fileWords = new Float64Array(snapshot.files.length);
-  snapshot.columns.words.forEach((words, unit) => {
-    fileWords[snapshot.fileOfUnit[unit]] += words;
-  });
-  const vocabulary = new Vocabulary();
-  const filesByPathTerm = new Map<string, number[]>();
-  for (const { id, path } of snapshot.files) {
-    const terms = new Set<string>();
-    vocabulary.scan(path, 0, path.length, (term) => terms.add(vocabulary.terms[term]));
-    for (const term of terms) appendTo(filesByPathTerm, term, id);
+// How many points below the best a hit's score has fallen to 1/e.
+const SCORE_SOFTNESS = 5;
+
+/** The one ranker: the units that best answer a query. The order does not depend on `limit`, so pages line up. */
+export function rank(snapshot: Snapshot, query: Query, options: RankOptions): Ranking {
+  const survey = surveyOf(snapshot, query, options);
+  const { rough } = survey;
+  let total = 0;
+  for (let unit = 0; unit < rough.length; unit++) if (rough[unit]) total++;
+  const scored = options.rerank === false ? [] : rerank(survey, options).slice(0, options.limit);
+  if (scored.length < options.limit) {
+    for (const { unit } of scored) rough[unit] = 0;
+    const rest = highest(rough, options.limit - scored.length);
+    const shift = scored.length ? scored[scored.length - 1].points - rough[rest[0]] : 0;
+    for (const unit of rest)
+      scored.push({ unit, points: shift + rough[unit], explain: () => ({ first_pass: shift + rough[unit] }) });
   }
-  const isSource = snapshot.files.map(({ path }) => roleOf(path) === 'source');
-  return { fileWords, totalWords: sum(fileWords), filesByPathTerm, isSource };
-});
-
-export function rarity(holders: number, population: number): number {
-  return Math.log(1 + (population - holders + 0.5) / (holders + 0.5));
+  const hits = scored.map((hit) => ({
+    ...hit,
+    file: snapshot.fileOf(hit.unit),
+    score: Math.exp((hit.points - scored[0].points) / SCORE_SOFTNESS),
+  }));
+  return { hits, total, strength: strengthOf(survey) };
 }
 
-/** The one ranker: the units that best answer a query. */
-export function rank(snapshot: Snapshot, query: Query, { limit, filter }: RankOptions): Ranking {
-  const { columns, fileOfUnit, files, unitCount } = snapshot;
-  const { fileWords, totalWords, filesByPathTerm, isSource } = statisticsOf(snapshot);
-  const unitScores = new Float64Array(unitCount);
-  const fileScores = new Float64Array(files.length);
-  for (const { term, weight } of query.terms) {
-    const { units, marks } = snapshot.postings(term);
-    const unitRarity = weight * rarity(units.length, unitCount);
-    const fileCounts = new Map<number, number>();
-    units.forEach((unit, at) => {
-      const mark = marks[at];
-      const text = countIn(mark, CODE) + countIn(mark, COMMENT) + 1.5 * countIn(mark, DOC);
-      const declared = 3 * countIn(mark, NAME) + countIn(mark, OWNER) + 0.5 * countIn(mark, SIGNATURE);
-      const count = declared + text / (1 - B + (B * columns.words[unit] * unitCount) / totalWords);
-      unitScores[unit] += (unitRarity * count) / (count + K1);
-      fileCounts.set(fileOfUnit[unit], (fileCounts.get(fileOfUnit[unit]) ?? 0) + text);
-    });
-    const fileRarity = weight * rarity(fileCounts.size, files.length);
-    for (const [file, count] of fileCounts) {
-      const damping = K1 * (1 - B + (B * fileWords[file] * files.length) / totalWords);
-      fileScores[file] += (FILE_SHARE * fileRarity * count) / (count + damping);
-    }
-    const named = filesByPathTerm.get(term) ?? [];
-    for (const file of named) {
-      fileScores[file] += PATH_SHARE * weight * rarity(named.length, files.length);
-      if (files[file].content.unitCount) unitScores[files[file].firstUnit] += Number.EPSILON;
-    }
+function strengthOf({ candidates, pass, files, query }: Survey): number {
+  if (query.shape.name && [...files.values()].some(({ nameMatch }) => nameMatch.covered === 1)) return 1;
+  const held = candidates.map(({ evidence, file }) => (evidence.anywhere + pass.file.coverage[file.id]) / 2);
+  return Math.max(0, ...held) / (pass.mass + pass.unknownMass);
+}
+
+function rerank(
+  survey: Survey,
+  { weights = FITTED_WEIGHTS, similarities, byMeaningAlone, diversify = true }: RankOptions,
+): Scored[] {
+  const { candidates, query } = survey;
+  const columns = new Map<string, ArrayLike<number>>();
+  const signalWeights = weightsFor(query, weights);
+  for (const [index, column] of measureSignals(survey).entries()) {
+    const name = SIGNAL_NAMES[index];
+    if (!signalWeights[index] || (byMeaningAlone && SIGNALS[name].group !== 'role')) continue;
+    columns.set(
+      name,
+      column.map((value) => value * signalWeights[index]),
+    );
   }
-  const exact = new Set(query.name ? snapshot.postings(definitionKey(query.name)).units : []);
-  const hits: RankedUnit[] = [];
-  for (const file of files) {
-    if (filter && !filter(file.path)) continue;
-    for (let unit = file.firstUnit; unit < file.firstUnit + file.content.unitCount; unit++) {
-      if (!unitScores[unit] && !exact.has(unit)) continue;
-      let score = (unitScores[unit] + fileScores[file.id]) * (isSource[file.id] ? 1 : NOT_SOURCE_FACTOR);
-      if (columns.kind[unit] === SECTION_KIND) score *= SECTION_FACTOR;
-      hits.push({ unit, file, score: exact.has(unit) ? (score + 1) * EXACT_NAME_FACTOR : score });
-    }
+  if (similarities) columns.set('semantic', semanticColumn(survey, similarities, byMeaningAlone));
+  const points = new Float64Array(candidates.length);
+  const add = (column: ArrayLike<number>): void => {
+    for (let slot = 0; slot < points.length; slot++) points[slot] += column[slot];
+  };
+  for (const column of columns.values()) add(column);
+  if (diversify) {
+    const penalties = repeatPenalties(
+      query,
+      points,
+      candidates.map(({ file }) => file.id),
+    ).map((penalty) => -penalty);
+    columns.set('same_file', penalties);
+    add(penalties);
   }
-  return { total: hits.length, hits: hits.sort((a, b) => b.score - a.score || a.unit - b.unit).slice(0, limit) };
+  return candidates
+    .map(({ unit }, slot) => ({
+      unit,
+      points: points[slot],
+      explain: () =>
+        Object.fromEntries([...columns].map(([name, column]) => [name, column[slot]]).filter(([, share]) => share)),
+    }))
+    .sort((a, b) => b.points - a.points || a.unit - b.unit);
+}
+
+/** Cosines differ in range from model to model, so they are measured from the candidates' mean up to their best. */
+function semanticColumn({ candidates, query }: Survey, similarities: Float32Array, isAlone?: boolean): number[] {
+  const cosines = candidates.map(({ unit }) => similarities[unit]);
+  const mean = cosines.reduce((total, cosine) => total + cosine, 0) / cosines.length;
+  const spread = Math.max(...cosines) - mean || 1;
+  const prose = query.shape.sentence + query.shape.concept;
+  const weight = isAlone ? SEMANTIC_WEIGHT.alone : prose * SEMANTIC_WEIGHT.prose + (1 - prose) * SEMANTIC_WEIGHT.other;
+  return cosines.map((cosine) => weight * Math.max(-1, (cosine - mean) / spread));
 }

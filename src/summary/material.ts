@@ -2,7 +2,7 @@ import { Vocabulary } from '../index/words.ts';
 import { CALLABLE_KINDS, type SymbolFact, TYPE_KINDS } from '../languages/facts.ts';
 import { LineSelector } from '../search/line-selector.ts';
 import { parseQuery, type Query } from '../search/query.ts';
-import { rarity } from '../search/rank.ts';
+import { rarity } from '../search/ranking/statistics.ts';
 import { sum } from '../support/collections.ts';
 import { escapeRegExp } from '../support/text.ts';
 import { SourceText } from '../workspace/source-text.ts';

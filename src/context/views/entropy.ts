@@ -1,5 +1,5 @@
 import { Vocabulary } from '../../index/words.ts';
-import { rarity } from '../../search/rank.ts';
+import { rarity } from '../../search/ranking/statistics.ts';
 import type { SourceText } from '../../workspace/source-text.ts';
 import { keptRows, type Row } from '../rows.ts';
 

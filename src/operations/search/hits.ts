@@ -4,6 +4,7 @@ import type { Span } from '../../languages/facts.ts';
 import type { LineSelector } from '../../search/line-selector.ts';
 import type { RankedUnit } from '../../search/rank.ts';
 import type { TextMatch } from '../../search/text-search.ts';
+import { sum } from '../../support/collections.ts';
 import { clip } from '../../support/text.ts';
 import type { Scope } from '../remote/scopes.ts';
 import { excerpt, lineRange, locationData } from '../render.ts';
@@ -16,6 +17,8 @@ export interface Hit {
   file: IndexedFile;
   unit: Unit;
   signature?: string;
+  /** Each signal's share of its points. */
+  signals?: Record<string, number>;
   lines: { line: number; text: string }[];
 }
 
@@ -68,17 +71,28 @@ export function textHit({ repository, snapshot }: Scope, match: TextMatch, mode:
   return { repoId: repository.id, file, unit, lines: mode === 'paths_only' ? [] : [{ line, text }] };
 }
 
-export function hitText({ repoId, file, unit, signature, lines }: Hit, showRepository: boolean): string {
+export function hitText({ repoId, file, unit, signature, lines, signals }: Hit, showRepository: boolean): string {
   const location = `${showRepository ? `[${repoId}] ` : ''}${file.path}:${lineRange(unit)}`;
   return [
     unit.symbol ? `${location} ${unit.symbol.qualifiedName}` : location,
     ...(signature ? [` ${signature}`] : []),
     ...lines.map(({ line, text }) => ` ${line}: ${text}`),
+    ...(signals ? [explanation(signals)] : []),
   ].join('\n');
 }
 
+function largestFirst(signals: Record<string, number>): [string, number][] {
+  const rounded = Object.entries(signals).map(([name, share]): [string, number] => [name, Number(share.toFixed(2))]);
+  return rounded.filter(([, share]) => share).sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]));
+}
+
+function explanation(signals: Record<string, number>): string {
+  const shares = largestFirst(signals).map(([name, share]) => `${name} ${share > 0 ? '+' : ''}${share}`);
+  return ` points ${sum(Object.values(signals)).toFixed(2)} = ${shares.join(', ')}`;
+}
+
 export function hitData(
-  { repoId, file, unit, signature, lines }: Hit,
+  { repoId, file, unit, signature, lines, signals }: Hit,
   showRepository: boolean,
 ): Record<string, unknown> {
   return {
@@ -87,5 +101,6 @@ export function hitData(
     kind: unit.symbol?.kind,
     signature,
     lines,
+    signals: signals && Object.fromEntries(largestFirst(signals)),
   };
 }

@@ -1,23 +1,25 @@
 import * as z from 'zod';
 import { LineSelector } from '../../search/line-selector.ts';
 import { parseQuery } from '../../search/query.ts';
-import { rank } from '../../search/rank.ts';
 import { searchText } from '../../search/text-search.ts';
 import { sum } from '../../support/collections.ts';
+import type { Call } from '../call.ts';
 import { unsearchedNote } from '../coverage.ts';
 import { defineOperation } from '../operation.ts';
 import { offset, pathScope, queryText, retrievalParameters } from '../parameters.ts';
 import { openScopes, type Scope } from '../remote/scopes.ts';
 import { pageData, pageFooter } from '../render.ts';
 import { type Hit, hitData, hitText, rankedHit, textHit } from './hits.ts';
+import { modeData, type RankingMode, rankScope, warnIfWeak } from './ranked.ts';
 
 const input = z.object({
   query: queryText.describe('A name, a sentence or a whole bug report'),
   path: pathScope,
-  mode: z.enum(['auto', 'keyword', 'exact', 'regex']).default('auto'),
+  mode: z.enum(['auto', 'keyword', 'semantic', 'hybrid', 'exact', 'regex']).default('auto'),
   limit: z.int().min(1).max(1000).default(10),
   offset,
   response_mode: z.enum(['paths_only', 'compact', 'snippets']).default('compact'),
+  explain: z.boolean().default(false).describe("Show each signal's share of a hit's points"),
   ...retrievalParameters(4000),
 });
 
@@ -26,6 +28,8 @@ type Input = z.output<typeof input>;
 interface Found {
   hits: Hit[];
   total: number;
+  noun: string;
+  data: Record<string, unknown>;
 }
 
 export const searchSource = defineOperation({
@@ -44,10 +48,11 @@ export const searchSource = defineOperation({
   quotesRepository: true,
   async run(input, call) {
     const scopes = await openScopes(call, input);
-    let isRanked = input.mode !== 'exact' && input.mode !== 'regex';
-    let found = isRanked ? findRanked(scopes, input) : findText(scopes, input);
+    const { mode } = input;
+    let found =
+      mode === 'exact' || mode === 'regex' ? findText(scopes, input) : await findRanked(call, scopes, input, mode);
     // Punctuation and parts of words are not in the index.
-    if (found.total === 0 && input.mode === 'auto') [found, isRanked] = [findText(scopes, input), false];
+    if (found.total === 0 && mode === 'auto') found = findText(scopes, input);
     const { hits, total } = found;
     const showRepository = input.repo_id === '*';
     const nothing = total
@@ -58,12 +63,13 @@ export const searchSource = defineOperation({
       render(shown) {
         const page = { offset: input.offset, shown, total };
         const listed = hits.slice(0, shown);
-        const footer = pageFooter(page, isRanked ? 'matches' : 'matching lines');
+        const footer = pageFooter(page, found.noun);
         return {
           text: [...listed.map((hit) => hitText(hit, showRepository)), ...footer, ...nothing].join('\n'),
           data: {
             hits: listed.map((hit) => hitData(hit, showRepository)),
             ...pageData(page),
+            ...found.data,
             note: nothing.join(' ') || undefined,
           },
           files: listed.map(({ repoId, file }) => ({
@@ -76,19 +82,27 @@ export const searchSource = defineOperation({
   },
 });
 
-function findRanked(scopes: Scope[], { query: text, offset, limit, response_mode }: Input): Found {
-  const query = parseQuery(text);
-  const rankings = scopes.map((scope) => ({
-    scope,
-    selector: new LineSelector(query, scope.snapshot),
-    ...rank(scope.snapshot, query, { limit: offset + limit, filter: scope.filter }),
-  }));
+async function findRanked(call: Call, scopes: Scope[], input: Input, mode: RankingMode): Promise<Found> {
+  const { offset, limit, response_mode, explain } = input;
+  const query = parseQuery(input.query);
+  const rankings = await Promise.all(
+    scopes.map((scope) => rankScope(call, scope, query, { limit: offset + limit, mode })),
+  );
+  warnIfWeak(call, query, rankings);
   const hits = rankings
-    .flatMap(({ hits, scope, selector }) => hits.map((ranked) => ({ ranked, scope, selector })))
-    .sort((a, b) => b.ranked.score - a.ranked.score)
+    .flatMap(({ hits, strength }, index) => {
+      const scope = scopes[index];
+      const selector = new LineSelector(query, scope.snapshot);
+      // Points compare only within a repository, so each is weighed by how much of the query it holds.
+      return hits.map((ranked) => ({ ranked, scope, selector, order: ranked.score * (strength + 0.01) ** 2 }));
+    })
+    .sort((a, b) => b.order - a.order)
     .slice(offset, offset + limit)
-    .map(({ ranked, scope, selector }, position) => rankedHit(scope, ranked, selector, position, response_mode));
-  return { hits, total: sum(rankings.map(({ total }) => total)) };
+    .map(({ ranked, scope, selector }, position) => ({
+      ...rankedHit(scope, ranked, selector, position, response_mode),
+      signals: explain ? ranked.explain() : undefined,
+    }));
+  return { hits, total: sum(rankings.map(({ total }) => total)), noun: 'matches', data: modeData(rankings) };
 }
 
 function findText(scopes: Scope[], { query, mode, offset, limit, response_mode }: Input): Found {
@@ -100,5 +114,6 @@ function findText(scopes: Scope[], { query, mode, offset, limit, response_mode }
     .flatMap(({ matches, scope }) => matches.map((match) => ({ match, scope })))
     .slice(offset, offset + limit)
     .map(({ match, scope }) => textHit(scope, match, response_mode));
-  return { hits, total: sum(results.map(({ total }) => total)) };
+  const data = { effective_mode: mode === 'regex' ? mode : 'exact' };
+  return { hits, total: sum(results.map(({ total }) => total)), noun: 'matching lines', data };
 }

@@ -1,0 +1,74 @@
+import { readFileSync } from 'node:fs';
+import type { Query } from '../../search/query.ts';
+import { type Ranking, type RankOptions, rank } from '../../search/rank.ts';
+import type { Weights } from '../../search/ranking/weights.ts';
+import { memoized } from '../../support/collections.ts';
+import { messageOf, PithError } from '../../support/error.ts';
+import { decodeText } from '../../support/text.ts';
+import type { Call } from '../call.ts';
+import { similarities } from '../embeddings/similarities.ts';
+import type { Scope } from '../remote/scopes.ts';
+
+export type RankingMode = 'auto' | 'keyword' | 'semantic' | 'hybrid';
+
+export interface ScopeRanking extends Ranking {
+  effectiveMode: Exclude<RankingMode, 'auto'>;
+  fallback?: { reason: 'embedding_unavailable'; message: string };
+}
+
+// Below this share of the query, the best hit is no likelier than one for a query about another project.
+const WEAK_STRENGTH = 0.3;
+const WEAK_NAME_STRENGTH = 0.9;
+
+const weightsOf = memoized(({ weights: file }: { weights?: string }): Weights | undefined => {
+  try {
+    return file === undefined ? undefined : (JSON.parse(decodeText(readFileSync(file))) as Weights);
+  } catch (error) {
+    throw new PithError('invalid_config', `search.weights: ${messageOf(error)}`);
+  }
+});
+
+/** Ranks one scope as the settings and the mode ask. `auto` is hybrid where embeddings are switched on. */
+export async function rankScope(
+  call: Call,
+  { snapshot, filter, local }: Scope,
+  query: Query,
+  { mode, ...options }: Pick<RankOptions, 'limit' | 'diversify'> & { mode: RankingMode },
+): Promise<ScopeRanking> {
+  const { search } = call.config;
+  const settings = { ...options, filter, rerank: search.rerank, weights: weightsOf(search) };
+  const noVectors = { status: 'off', message: 'A Zoekt server has no embeddings.' } as const;
+  const found = mode === 'keyword' || !local ? noVectors : await similarities(call, local, query.text);
+  if (found.status === 'ready') {
+    const ranking = rank(snapshot, query, {
+      ...settings,
+      similarities: found.scores,
+      byMeaningAlone: mode === 'semantic',
+    });
+    return { ...ranking, effectiveMode: mode === 'semantic' ? mode : 'hybrid' };
+  }
+  if (mode === 'semantic') throw new PithError('embedding_unavailable', found.message);
+  const ranking: ScopeRanking = { ...rank(snapshot, query, settings), effectiveMode: 'keyword' };
+  if (mode === 'hybrid' || found.status === 'unavailable') {
+    ranking.fallback = { reason: 'embedding_unavailable', message: found.message };
+    call.warnings.set('embedding_unavailable', `Answered by keyword. ${found.message}`);
+  }
+  return ranking;
+}
+
+/** Says so when even the best hit holds little of the query. A report always holds much that no code does. */
+export function warnIfWeak(call: Call, query: Query, rankings: ScopeRanking[]): void {
+  const matching = rankings.filter(({ total, effectiveMode }) => total > 0 && effectiveMode !== 'semantic');
+  const least = query.shape.name ? WEAK_NAME_STRENGTH : WEAK_STRENGTH;
+  if (query.shape.report || matching.length === 0 || matching.some(({ strength }) => strength >= least)) return;
+  call.warnings.set(
+    'weak_match',
+    query.shape.name
+      ? 'Nothing has that name. These share words with it.'
+      : 'Nothing matches well. These hold only a few of the words.',
+  );
+}
+
+export function modeData([first]: ScopeRanking[]): Record<string, unknown> {
+  return { effective_mode: first?.effectiveMode, fallback: first?.fallback };
+}
