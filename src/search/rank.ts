@@ -69,6 +69,7 @@ export function rank(snapshot: Snapshot, query: Query, options: RankOptions): Ra
 }
 
 function strengthOf({ candidates, pass, files, query }: Survey): number {
+  if (query.shape.name && candidates.some(({ name }) => name === query.mentions.at(-1)?.name)) return 1;
   if (query.shape.name && [...files.values()].some(({ nameMatch }) => nameMatch.covered === 1)) return 1;
   const held = candidates.map(({ evidence, file }) => (evidence.anywhere + pass.file.coverage[file.id]) / 2);
   return Math.max(0, ...held) / (pass.mass + pass.unknownMass);

@@ -16,8 +16,8 @@ export interface ScopeRanking extends Ranking {
   fallback?: { reason: 'embedding_unavailable'; message: string };
 }
 
-// Below this share of the query, the best hit is no likelier than one for a query about another project.
-const WEAK_STRENGTH = 0.3;
+// Nearly every query that has an answer finds more of itself than this in one place.
+const WEAK_STRENGTH = 0.35;
 const WEAK_NAME_STRENGTH = 0.9;
 
 const weightsOf = memoized(({ weights: file }: { weights?: string }): Weights | undefined => {
