@@ -40,7 +40,10 @@ export function serverIdentity(env: NodeJS.ProcessEnv = process.env): Identity {
 }
 
 export function commandIdentity(env: NodeJS.ProcessEnv = process.env): Identity {
-  const isPerson = !!process.stdout.isTTY && !!process.stdin.isTTY && !AGENT_VARIABLES.some((name) => env[name]);
+  const isPerson =
+    !!process.stdout.isTTY &&
+    process.getBuiltinModule('node:tty').isatty(0) &&
+    !AGENT_VARIABLES.some((name) => env[name]);
   return { ...fromEnvironment(env), isPerson };
 }
 

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Database } from '../storage/database.ts';
-import { gitLayout, mainCheckout } from '../workspace/git.ts';
+import { gitLayout } from '../workspace/git.ts';
 
 /** What changed since the last checkpoint. `done`, `decisions` and `files` add to what is there; the rest replace it. */
 export interface Progress {
@@ -88,8 +88,5 @@ export function deleteTask(database: Database, project: string, task: string): b
 /** Where a caller names no task: a named agent and a linked worktree each have their own. */
 export function defaultTask(agentName: string | undefined, root: string): string {
   const layout = gitLayout(root);
-  return (
-    agentName ??
-    (layout && mainCheckout(layout) !== root && layout.gitDir !== layout.commonDir ? basename(root) : 'main')
-  );
+  return agentName ?? (layout && layout.gitDir !== layout.commonDir ? basename(root) : 'main');
 }

@@ -123,10 +123,10 @@ export function searchEntries(database: Database, search: EntrySearch): { item: 
     owners.some(({ project, session }) => project === entry.project && session === entry.session) &&
     (namespace ?? entry.namespace) === entry.namespace &&
     !isExpired(entry);
-  const ownerTags = owners.map(({ project, session }) => tagOf(project, session));
   const corpus = {
     table: 'entries' as const,
-    tags: namespace === undefined ? [ownerTags] : [ownerTags, [tagOf(namespace)]],
+    owners: owners.map(({ project, session }) => tagOf(project, session)),
+    tags: namespace === undefined ? [] : [tagOf(namespace)],
     textOf: plainText,
     load: (ids: number[]) =>
       database

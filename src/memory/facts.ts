@@ -97,7 +97,7 @@ export function searchFacts(
   const sql = `${SELECT} WHERE id IN (SELECT value FROM json_each(?)) AND +project = ? AND (? OR supersededBy IS NULL)`;
   const corpus = {
     table: 'facts' as const,
-    tags: [[tagOf(project)]],
+    owners: [tagOf(project)],
     load: (ids: number[]) => database.all<Row>(sql, JSON.stringify(ids), project, +history),
     textOf: ({ text }: Row) => text,
   };

@@ -4,8 +4,10 @@ import { termsOf, titleTerm } from './terms.ts';
 
 export interface Corpus<Item extends Row> {
   table: 'entries' | 'facts';
-  /** A row must have one tag of each group. */
-  tags: string[][];
+  /** The tags of the owners whose rows are searched. */
+  owners: string[];
+  /** Further tags that a row must have. */
+  tags?: string[];
   /** The rows with these ids that the caller may see. */
   load(ids: number[]): Item[];
   /** Its text as it was written. */
@@ -27,9 +29,9 @@ interface Part {
 }
 
 // FTS5's own ranking scores every row that matches. These bounds keep a search to the same work at any size.
-const ROWS_PER_PART = 500;
+const ROWS_PER_PART = 800;
 const ROWS_PER_COMBINATION = 100;
-const MIN_ROWS_SCORED = 60;
+const MIN_ROWS_SCORED = 100;
 const MAX_PARTS = 24;
 const MAX_COMBINED_PARTS = 5;
 const IN_TITLE = 1 << MAX_PARTS;
@@ -48,10 +50,15 @@ export function rankRows<Item extends Row>(
   limit: number,
 ): { item: Item; score: number }[] {
   const written = parseQuery(query);
-  const required = written.filter(({ isRequired }) => isRequired).map(({ terms }) => quoted(terms));
-  const filter = [...corpus.tags.map((group) => `(${group.map(quoted).join(' OR ')})`), ...required];
-  const newest = (terms: string[], most: number): number[] =>
-    matchingRows(database, corpus.table, [...terms.map(quoted), ...filter].join(' AND '), most);
+  const required = [
+    ...(corpus.tags ?? []),
+    ...written.filter(({ isRequired }) => isRequired).map(({ terms }) => terms),
+  ];
+  const newest = (wanted: string[], most: number): number[] => {
+    const all = [...new Set([...wanted, ...required])];
+    const byOwner = corpus.owners.map((owner) => `(${all.map((terms) => phrase(owner, terms)).join(' AND ')})`);
+    return matchingRows(database, corpus.table, byOwner.join(' OR '), most);
+  };
   const parts = weighed(database, corpus.table, written, newest);
   const items = corpus.load(candidates(parts, newest, Math.max(MIN_ROWS_SCORED, 2 * limit)));
   const lengths = items.map(({ terms }) => occurrences(terms, ' '));
@@ -80,8 +87,8 @@ export function rankRows<Item extends Row>(
 
 function parseQuery(query: string): Pick<Part, 'terms' | 'isRequired'>[] {
   const phrases: string[] = [];
-  const rest = query.replace(/["“]([^"“”]*)["”]/g, (_, phrase: string) => {
-    phrases.push(termsOf(phrase).join(' '));
+  const rest = query.replace(/["“]([^"“”]*)["”]/g, (_, quoted: string) => {
+    phrases.push(termsOf(quoted).join(' '));
     return ' ';
   });
   return [...new Set([...phrases.filter(Boolean), ...termsOf(rest)])]
@@ -159,8 +166,9 @@ function matchingRows(database: Database, table: string, expression: string, mos
   return JSON.parse(found?.ids ?? '[]');
 }
 
-function quoted(terms: string): string {
-  return `"${terms.replaceAll('"', '""')}"`;
+/** Terms hold letters and digits only, so there is nothing to escape. */
+function phrase(owner: string, terms: string): string {
+  return `"${owner}${terms.replaceAll(' ', ` ${owner}`)}"`;
 }
 
 function inTitle(terms: string): string {

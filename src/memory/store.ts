@@ -4,19 +4,19 @@ import type { StatePaths } from '../config/paths.ts';
 import { Database } from '../storage/database.ts';
 import { messageOf, PithError } from '../support/error.ts';
 
-/** Words are split before they are stored (`terms.ts`), so FTS5 only has to cut at spaces. */
-const searchIndex = (table: string): string => `
-  CREATE VIRTUAL TABLE ${table}_terms USING fts5(terms, content = ${table}, content_rowid = id, tokenize = ascii, columnsize = 0);
-  CREATE TRIGGER ${table}_added AFTER INSERT ON ${table} BEGIN
-    INSERT INTO ${table}_terms (rowid, terms) VALUES (new.id, new.terms);
-  END;
-  CREATE TRIGGER ${table}_removed AFTER DELETE ON ${table} BEGIN
-    INSERT INTO ${table}_terms (${table}_terms, rowid, terms) VALUES ('delete', old.id, old.terms);
-  END;
-  CREATE TRIGGER ${table}_changed AFTER UPDATE OF terms ON ${table} BEGIN
-    INSERT INTO ${table}_terms (${table}_terms, rowid, terms) VALUES ('delete', old.id, old.terms);
-    INSERT INTO ${table}_terms (rowid, terms) VALUES (new.id, new.terms);
-  END;`;
+/**
+ * Words are split before they are stored (`terms.ts`), so FTS5 only has to cut at spaces. Each is indexed behind its
+ * owner's tag, the row's first term, so a search never walks another project's postings.
+ */
+function searchIndex(table: string): string {
+  const indexed = (row: string): string => `${row}.id, replace(rtrim(${row}.terms), ' ', substr(${row}.terms, 1, 14))`;
+  const add = `INSERT INTO ${table}_terms (rowid, terms) VALUES (${indexed('new')});`;
+  const remove = `INSERT INTO ${table}_terms (${table}_terms, rowid, terms) VALUES ('delete', ${indexed('old')});`;
+  return `CREATE VIRTUAL TABLE ${table}_terms USING fts5(terms, content = '', tokenize = ascii, columnsize = 0);
+    CREATE TRIGGER ${table}_added AFTER INSERT ON ${table} BEGIN ${add} END;
+    CREATE TRIGGER ${table}_removed AFTER DELETE ON ${table} BEGIN ${remove} END;
+    CREATE TRIGGER ${table}_changed AFTER UPDATE OF terms ON ${table} BEGIN ${remove} ${add} END;`;
+}
 
 export const MEMORY_MIGRATIONS = [
   `CREATE TABLE entries (

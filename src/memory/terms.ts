@@ -24,7 +24,7 @@ export function titleTerm(term: string): string {
   return `§§${term}`;
 }
 
-/** What is stored for search. The breaks keep a phrase from running across two texts. */
+/** What is stored for search; the first tag is the owner's. The breaks keep a phrase from running across two texts. */
 export function searchTerms(tags: string[], title: string, body: string[]): string {
   const vocabulary = new Vocabulary();
   const titleTerms = termsOf(title, vocabulary);

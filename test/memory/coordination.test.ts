@@ -57,7 +57,7 @@ test('messages reach whom they name, once, and one that does not fit stays unrea
   const project = new Project();
   const [ann, bob, cy] = ['ann', 'bob', 'cy'].map((agentId) => agent(project, { agentId }));
   await ann('agent_bus', { action: 'announce', text: 'fixing refunds' });
-  await ann('agent_bus', { action: 'send', text: 'hello all' });
+  await ann('agent_bus', { text: 'hello all' });
   await ann('agent_bus', { action: 'send', to: 'bob', text: 'long '.repeat(200) });
   const inbox = async (call, args = {}) =>
     (await call('agent_bus', { action: 'inbox', ...args })).messages.map(({ id }) => id);

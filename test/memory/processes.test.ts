@@ -48,5 +48,5 @@ test('eight servers, three of them killed: no acknowledged write is lost, and no
   expect(winners).toEqual(winners.map(() => 1));
   expect([shared.most, shared.turns > 1, shared.refusals > 1]).toEqual([1, true, true]);
   expect(database.get('PRAGMA integrity_check')).toEqual({ integrity_check: 'ok' });
-  database.exec("INSERT INTO entries_terms (entries_terms, rank) VALUES ('integrity-check', 1)");
+  database.exec("INSERT INTO entries_terms (entries_terms) VALUES ('integrity-check')");
 });

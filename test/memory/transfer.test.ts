@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { statePaths } from '../../src/config/paths.ts';
 import { putEntry } from '../../src/memory/entries.ts';
@@ -90,4 +92,15 @@ test('what is stored for search keeps its form: a change to it needs a migration
   expect(project.engine.service(openMemory).get('SELECT terms FROM entries').terms).toMatchInlineSnapshot(
     `" §439083f38956 §ed954e41fa3f §§cafe cafe ¶ pars http header parsehttpheaders2 ¶ run 7 连接 接池 "`,
   );
+});
+
+test('standard input is read to its end, however slowly it comes', async () => {
+  const project = new Project();
+  const command = project.start(['memory', 'put', 'k', '-']);
+  // More than a pipe holds, so the command has begun to read when this write ends.
+  await new Promise((written) => command.stdin.write('word '.repeat(100_000), written));
+  await setTimeout(200);
+  command.stdin.end('end');
+  expect((await once(command, 'close'))[0]).toBe(0);
+  expect((await agent(project)('memory_get', { key: 'k', offset: 500_000 })).value_part).toBe('end');
 });

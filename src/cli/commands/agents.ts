@@ -1,7 +1,9 @@
 import { Argument } from 'commander';
+import { ConfigFile } from '../../config/load.ts';
 import { statePaths } from '../../config/paths.ts';
 import { newAdminToken, requireAdmin } from '../../governance/admin-token.ts';
-import { commandIdentity } from '../../governance/identity.ts';
+import { appendAudit } from '../../governance/audit.ts';
+import { ADMIN, commandIdentity } from '../../governance/identity.ts';
 import { openGovernance } from '../../governance/store.ts';
 import { agentControl, CONTROL_ACTIONS } from '../../operations/governance/agent-control.ts';
 import type { DefineCommand } from '../commands.ts';
@@ -25,10 +27,17 @@ export const agents: DefineCommand = (command) => {
 };
 
 function printNewToken(oldToken: unknown): void {
+  const { governance } = new ConfigFile(statePaths().configFile).current();
   const database = openGovernance(statePaths());
   try {
     requireAdmin(database, commandIdentity(), oldToken);
     print(newAdminToken(database));
+    const what = { agent: ADMIN, surface: 'cli', tool: agentControl.name, detail: 'action=token' };
+    appendAudit(
+      database,
+      { ...what, at: Date.now(), status: 'ok', code: null, latency_ms: 0 },
+      governance.audit_max_records,
+    );
   } finally {
     database.close();
   }

@@ -86,13 +86,15 @@ async function control(database: Database, input: Input, reason: Partial<Rule>, 
     ]);
     revoked = revokeLocks(call.engine.service(openMemory), agent);
   }
-  const { state = stateOf([rule]), calls } = listAgents(database).find((known) => known.agent === agent) ?? {};
-  if (state !== 'active' && !listAgents(database).some((known) => known.calls && isNamed(known.agent, agent))) {
+  const agents = listAgents(database);
+  // A subagent may still be paused through its server.
+  const state = agents.find((known) => known.agent === agent)?.state ?? stateOf([rule]);
+  if (state !== 'active' && !agents.some((known) => known.calls && isNamed(known.agent, agent))) {
     call.warnings.set('agent_unseen', `No agent of this name has called yet; the rule will bind one that does.`);
   }
   return {
     text: `${agent}: ${state}, ${policyText(rule)}${revoked === undefined ? '' : `; ${plural(revoked, 'lock')} revoked`}.`,
-    data: { action, agent_id: agent, state, policy: rule.policy, custom_tools: rule.tools, calls, revoked },
+    data: { action, agent_id: agent, state, policy: rule.policy, custom_tools: rule.tools, revoked },
   };
 }
 

@@ -26,7 +26,10 @@ import { agentId, memoryOf, projectOf, required, ttl, withoutSecrets } from './s
 const NOTE_LENGTH = 200;
 
 const input = z.object({
-  action: z.enum(['status', 'announce', 'send', 'inbox', 'mark', 'unmark']).default('status'),
+  action: z
+    .enum(['status', 'announce', 'send', 'inbox', 'mark', 'unmark'])
+    .optional()
+    .describe('Default: mark with marker, send with text, else status'),
   text: z.string().trim().max(4000).optional().describe("The message, what you are doing, or the marker's note"),
   to: nameText.optional().describe('Default: everyone'),
   target: z.string().min(1).max(4096).optional().describe('A file or symbol'),
@@ -53,15 +56,20 @@ export const agentBus = defineOperation({
   input,
   advertised: ['action', 'text', 'to', 'target', 'marker', 'agent_id'],
   mutates: true,
-  onlyReads: ({ action }) => ['status', 'inbox'].includes((action as string) ?? 'status'),
+  onlyReads: (args) => ['status', 'inbox'].includes(actionOf(args) as string),
   run(input, call) {
     const project = projectOf(call, input.repo_id);
     const text = withoutSecrets(call, input.text);
-    const doing = input.action === 'announce' && text !== undefined ? oneLine(text, NOTE_LENGTH) : undefined;
+    const action = actionOf(input) as NonNullable<Input['action']>;
+    const doing = action === 'announce' && text !== undefined ? oneLine(text, NOTE_LENGTH) : undefined;
     announce(memoryOf(call), project, call.agent.id, doing);
-    return { status, announce: status, send, inbox, mark, unmark }[input.action]({ ...input, text }, project, call);
+    return { status, announce: status, send, inbox, mark, unmark }[action]({ ...input, action, text }, project, call);
   },
 });
+
+function actionOf({ action, marker, target, text, to }: Record<string, unknown>): unknown {
+  return action ?? (marker || target ? 'mark' : text || to ? 'send' : 'status');
+}
 
 export function markerText(marker: Marker): string {
   const { kind, agent, createdAt, note } = marker;
@@ -197,7 +205,7 @@ async function unmark(input: Input, project: string, call: Call): Promise<View> 
 }
 
 /** A folder can be marked too, and a file that is yet to be written. */
-async function targetOf({ target, action, repo_id }: Input, call: Call): Promise<Place> {
+async function targetOf({ target, action = 'mark', repo_id }: Input, call: Call): Promise<Place> {
   const name = required(target, 'target', action);
   const opened = await call.open(repo_id);
   const path = relativeInside(opened.repository.root, name);

@@ -22,11 +22,11 @@ export async function placeOf({ repository, snapshot }: OpenRepository, name: st
 }
 
 async function symbolsNamed(snapshot: Snapshot, name: string): Promise<Place[]> {
-  const { findSymbols } = await import('../../search/symbol-search.ts');
-  const [, path, symbol] = /^(?:(.*):)?(.*)$/s.exec(name) as RegExpExecArray;
-  const places = findSymbols(snapshot, symbol, {})
-    .map((unit) => ({ path: snapshot.fileOf(unit).path, symbol: snapshot.nameOf(unit) }))
-    .filter((place) => (path ?? place.path) === place.path && `.${place.symbol}`.endsWith(`.${symbol}`));
+  const { lookUpSymbol } = await import('../../graph/lookup.ts');
+  const places = lookUpSymbol(snapshot, name).map((unit) => ({
+    path: snapshot.fileOf(unit).path,
+    symbol: snapshot.nameOf(unit),
+  }));
   // Overloads are one place.
   return [...new Map(places.map((place) => [placeName(place), place])).values()];
 }
