@@ -21,6 +21,15 @@ const common = {
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
 } satisfies BuildOptions;
 
+// Importing `node:process` opens standard input and makes it non-blocking, and a slow pipe then fails with EAGAIN.
+const globalProcess: Plugin = {
+  name: 'global-process',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(node:)?process$/ }, () => ({ path: 'process', namespace: 'global' }));
+    bundler.onLoad({ filter: /./, namespace: 'global' }, () => ({ contents: 'module.exports = process' }));
+  },
+};
+
 rmSync('dist', { recursive: true, force: true });
 const [program, worker] = await Promise.all([
   build({
@@ -28,6 +37,7 @@ const [program, worker] = await Promise.all([
     entryPoints: { 'chunks/program': 'src/cli/program.ts', 'chunks/proxy-worker': 'src/proxy/worker.ts' },
     outdir: 'dist',
     splitting: true,
+    plugins: [globalProcess],
     chunkNames: 'chunks/[name]-[hash]',
   }),
   build({ ...common, entryPoints: ['src/index/worker.ts'], outfile: 'dist/chunks/worker.js' }),
