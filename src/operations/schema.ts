@@ -50,8 +50,10 @@ export function fullSchema({ input }: Operation): ObjectSchema {
 export function advertisedSchema(operation: Operation, { geminiSafe }: { geminiSafe: boolean }): ObjectSchema {
   const schema = fullSchema(operation);
   const listed = Object.entries(schema.properties).filter(([name]) => operation.advertised?.includes(name) ?? true);
+  // Gemini has no "any value": every parameter needs a type.
+  const typed = listed.map(([name, inner]) => [name, geminiSafe ? { type: 'string', ...inner } : inner]);
   return keep(
-    { ...schema, properties: Object.fromEntries(listed) },
+    { ...schema, properties: Object.fromEntries(typed) },
     (keyword) => !UNLISTED_KEYWORDS.has(keyword) && (!geminiSafe || GEMINI_KEYWORDS.has(keyword)),
   );
 }
