@@ -93,6 +93,13 @@ export function maskKotlin(text: string): string {
     .replace(/ (?=\(.* -> |constructor\(.*: this\()(?<=[\w)}"]\s*\n *)/g, ';');
 }
 
+/** psql's commands become comments, with a mark on those that include a file. */
+export function maskSql(text: string): string {
+  return text.replace(/^\\(\w+)[ \t]/gm, (command, name: string) =>
+    (/^(ir?|include(_relative)?)$/.test(name) ? '--<' : '--').padEnd(command.length),
+  );
+}
+
 const COMMENT_OR_SCRIPT =
   /<!--[\s\S]*?(?:-->|$)|(<script(?=[\s>])(?:"[^"]*"|'[^']*'|[^>"']){0,2000}(?<!\/)>)([\s\S]*?)(?:<\/script\s*>|$)/gi;
 const DATA_SCRIPT = /\stype\s*=\s*(?!["']?(?:module|(?:text|application)\/(?:javascript|typescript|babel|jsx))\b)\S/i;
@@ -103,5 +110,5 @@ export function onlyScripts(text: string): string {
   for (const { 1: tag, 2: code, index } of text.matchAll(COMMENT_OR_SCRIPT)) {
     if (tag && !DATA_SCRIPT.test(tag)) masked += blank(text.slice(masked.length, index + tag.length)) + code;
   }
-  return masked;
+  return masked + blank(text.slice(masked.length));
 }

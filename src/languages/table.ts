@@ -1,4 +1,4 @@
-import { maskC, maskDirectives, maskKotlin, maskRust, maskSwift, onlyScripts } from './masks.ts';
+import { maskC, maskDirectives, maskKotlin, maskRust, maskSql, maskSwift, onlyScripts } from './masks.ts';
 
 /** All that Pith knows of a language outside its query files. */
 export interface Language {
@@ -25,6 +25,8 @@ export interface Language {
   nameNoise?: RegExp;
   /** Matches the start of a name that says whose member it is. Group 1 is the owner. */
   nameQualifier?: RegExp;
+  /** What to delete from the text of an imported module. */
+  moduleNoise?: RegExp;
   /** Adjacent definitions of one name are clauses of one function. */
   joinsClauses?: true;
   /** Rewrites what the grammar cannot read. Every other character keeps its offset. */
@@ -133,11 +135,11 @@ export const LANGUAGES: readonly Language[] = [
     name: 'Rust',
     extensions: ['rs'],
     grammar: packaged('rust'),
-    queries: ['rust'],
+    queries: ['rust', 'rust-references'],
     ownerNoise: /<[\s\S]*|^[&*]\s*('\w+ )?(mut |const )?|\bdyn |\w+::/g,
     mask: maskRust,
   },
-  { id: 'c', name: 'C', extensions: ['c', 'h'], grammar: packaged('c'), queries: ['c-family'], mask: maskC },
+  { id: 'c', name: 'C', extensions: ['c', 'h'], grammar: packaged('c'), queries: ['c-family', 'c-family-references'], mask: maskC },
   {
     id: 'cpp',
     name: 'C++',
@@ -160,7 +162,7 @@ export const LANGUAGES: readonly Language[] = [
       'ino',
     ],
     grammar: packaged('cpp'),
-    queries: ['c-family', 'cpp'],
+    queries: ['c-family', 'cpp', 'cpp-references', 'c-family-references'],
     nameNoise: /(?<!operator ?<?)<(?!=).*?>(?=::|$)|(?<=operator .*)\(.*/g,
     nameQualifier: /^((?:\w*::)*?\w*)::(?=operator\b|~?\w+$)/,
     ownerNoise: /^([a-z_]\w*::|::)+/,
@@ -171,7 +173,7 @@ export const LANGUAGES: readonly Language[] = [
     name: 'Ruby',
     extensions: ['rb', 'rake', 'gemspec', 'ru'],
     grammar: packaged('ruby'),
-    queries: ['ruby'],
+    queries: ['ruby', 'ruby-references'],
     fileNames: ['Gemfile', 'Rakefile', 'Guardfile', 'Podfile', 'Vagrantfile', 'Brewfile'],
     interpreters: ['ruby', 'jruby'],
     nameNoise: /^::?/,
@@ -182,7 +184,7 @@ export const LANGUAGES: readonly Language[] = [
     name: 'PHP',
     extensions: ['php', 'phtml'],
     grammar: packaged('php'),
-    queries: ['php'],
+    queries: ['php', 'php-references'], moduleNoise: /^[\\/]/,
     interpreters: ['php'],
     privateSignature: PRIVATE_KEYWORD,
   },
@@ -191,7 +193,7 @@ export const LANGUAGES: readonly Language[] = [
     name: 'Kotlin',
     extensions: ['kt', 'kts'],
     grammar: packaged('kotlin'),
-    queries: ['kotlin'],
+    queries: ['kotlin', 'kotlin-references'],
     mask: maskKotlin,
     privateSignature: PRIVATE_KEYWORD,
     nameNoise: /`/g,
@@ -202,7 +204,7 @@ export const LANGUAGES: readonly Language[] = [
     name: 'Swift',
     extensions: ['swift'],
     grammar: packaged('swift'),
-    queries: ['swift'],
+    queries: ['swift', 'swift-references'],
     mask: maskSwift,
     interpreters: ['swift'],
     privateSignature: /^[^(=]*\b(file)?private\s/,
@@ -225,7 +227,7 @@ export const LANGUAGES: readonly Language[] = [
     name: 'Bash',
     extensions: ['sh', 'bash', 'zsh', 'ksh', 'bats'],
     grammar: packaged('bash'),
-    queries: ['bash'],
+    queries: ['bash'], moduleNoise: /^\//,
     fileNames: ['.bashrc', '.bash_profile', '.zshrc', '.profile', 'PKGBUILD'],
     interpreters: ['sh', 'bash', 'zsh', 'ksh', 'dash', 'ash'],
   },
@@ -234,7 +236,7 @@ export const LANGUAGES: readonly Language[] = [
     name: 'Lua',
     extensions: ['lua'],
     grammar: packaged('lua'),
-    queries: ['lua'],
+    queries: ['lua', 'lua-parameters'],
     interpreters: ['lua', 'luajit'],
     ...LUA,
   },
@@ -252,7 +254,7 @@ export const LANGUAGES: readonly Language[] = [
     name: 'GDScript',
     extensions: ['gd'],
     grammar: packaged('gdscript'),
-    queries: ['gdscript'],
+    queries: ['gdscript'], moduleNoise: /^res:\/\//,
     privateName: /^_/,
   },
   {
@@ -317,11 +319,11 @@ export const LANGUAGES: readonly Language[] = [
     name: 'PowerShell',
     extensions: ['ps1', 'psm1'],
     grammar: packaged('powershell'),
-    queries: ['powershell'],
+    queries: ['powershell'], moduleNoise: /^\$PSScriptRoot[\\/]/i,
     interpreters: ['pwsh', 'powershell'],
     nameNoise: /^\$|^(global|script):/i,
   },
-  { id: 'sql', name: 'SQL', extensions: ['sql'], grammar: packaged('sql'), queries: ['sql'], nameNoise: /["`[\]]/g },
+  { id: 'sql', name: 'SQL', extensions: ['sql'], grammar: packaged('sql'), queries: ['sql'], mask: maskSql, moduleNoise: /^\\\w+\s+|[';\r]/g, nameNoise: /["`[\]]/g },
   { id: 'vue', name: 'Vue', extensions: ['vue'], ...SCRIPT_BLOCKS },
   { id: 'svelte', name: 'Svelte', extensions: ['svelte'], ...SCRIPT_BLOCKS },
 ];

@@ -30,3 +30,21 @@
 (declaration (_ [(initialized_identifier . (identifier) @name) (static_final_declaration . (identifier) @name)])) @definition.field
 (program (_ [(initialized_identifier . (identifier) @name) (static_final_declaration . (identifier) @name)] @definition.variable))
 (enum_constant name: (_) @name) @definition.constant
+
+(import_specification (configurable_uri (uri) @module) (identifier) @alias) @import.module
+(import_specification (configurable_uri (uri) @import.all) . [";" (combinator)])
+(library_export (configurable_uri (uri) @export.all))
+(part_directive (uri) @import.all)
+(part_of_directive (uri) @import.all)
+((identifier) @call . (selector (argument_part)))
+((selector (_ (identifier) @call)) . (selector (argument_part)))
+(cascade_section (cascade_selector (identifier) @call) . (argument_part))
+(new_expression (type_identifier) @name) @call.new
+(const_object_expression (type_identifier) @name) @call.new
+(formal_parameter (type_identifier)? @type name: (identifier) @name) @bind.parameter
+(initialized_variable_definition (type_identifier)? @type name: (identifier) @name) @bind.variable
+(declaration (type_identifier) @type (initialized_identifier_list (initialized_identifier . (identifier) @name))) @bind.variable
+(function_signature . (type_identifier) @returns)
+(superclass (type_identifier) @extends)
+(mixins (type_identifier) @extends)
+(interfaces (type_identifier) @extends)

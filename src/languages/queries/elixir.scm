@@ -38,3 +38,18 @@
   target: (identifier) @_attribute
   (arguments (binary_operator left: (call target: (identifier) @name) operator: "::")))) @definition.function
   (#eq? @_attribute "callback"))
+
+((call target: (identifier) @_keyword (arguments . (alias) @module (keywords (pair value: (alias) @alias)))) @import.name
+  (#eq? @_keyword "alias"))
+((call target: (identifier) @_keyword (arguments . [(alias) (dot)] @import.tree .)) (#eq? @_keyword "alias"))
+((call target: (identifier) @_keyword (arguments . (alias) @import.all)) (#eq? @_keyword "import"))
+((call target: (identifier) @_keyword (arguments . (alias) @import)) (#any-of? @_keyword "use" "require"))
+((call target: (identifier) @name) @call
+  (#not-match? @name "^(def\\w*|alias|import|use|require|if|unless|case|cond|with|for|quote|unquote)$"))
+(call target: (dot left: (alias) right: (identifier) @name)) @call
+(binary_operator operator: "|>" right: (identifier) @call)
+((call target: (identifier) @_keyword (arguments . [(call) @inert (binary_operator left: (call) @inert)]))
+  (#match? @_keyword "^def(p|macrop?|guardp?|delegate)?$"))
+(unary_operator operator: "@" operand: (call target: (identifier) @inert))
+((unary_operator operator: "@" operand: (call target: (identifier) @_attribute)) @inert
+  (#any-of? @_attribute "spec" "type" "typep" "opaque" "callback"))

@@ -11,3 +11,14 @@
 (signal_statement name: (_) @name) @definition.field
 ((const_statement name: (_) @name value: (_) @_value) @definition.constant (#not-match? @_value "^preload\\(.*\\.gd"))
 (variable_statement name: (_) @name) @definition.variable
+
+((call . (identifier) @_load arguments: (arguments . (string) @module)) @import.value (#any-of? @_load "preload" "load"))
+(extends_statement (string) @import.all)
+(call . (identifier) @name) @call
+(attribute_call . (identifier) @name) @call
+(const_statement name: (_) @name value: (_) @value) @bind.variable
+(variable_statement name: (_) @name type: (type)? @type value: (_)? @value) @bind.variable
+(parameters (identifier) @bind.parameter)
+(typed_parameter . (identifier) @name type: (_) @type) @bind.parameter
+(function_definition return_type: (_) @returns)
+(class_definition (extends_statement (type) @extends))

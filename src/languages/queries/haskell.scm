@@ -18,3 +18,12 @@
 (declarations (bind name: (_) @name (match) @body) @definition.function)
 (instance_declarations (bind name: (_) @name (match) @body) @definition.function)
 (class_declarations (bind name: (_) @name (match) @body) @definition.function)
+
+(import module: (_) @module alias: (_) @alias) @import.module
+(import module: (_) @import.all !alias)
+(apply function: [(variable) @name (qualified id: (variable) @name)]) @call
+((infix left_operand: [(variable) @call (qualified id: (variable) @call)] operator: (operator) @_operator)
+  (#any-of? @_operator "$" "$!" "." "<$>" "=<<"))
+(infix_id (variable) @call)
+(patterns (variable) @bind.parameter)
+(lambda) @scope.function

@@ -21,3 +21,13 @@
 (macro_definition (signature (call_expression . (_) @name)) (block)? @body) @definition.macro
 [(arrow_function_expression) (do_clause)] @function
 (const_statement (assignment . (identifier) @name)) @definition.constant
+
+((call_expression . (identifier) @_include (argument_list (string_literal (content) @import.all))) (#eq? @_include "include"))
+(using_statement [(identifier) (import_path)] @import)
+(import_statement [(identifier) (import_path)] @import)
+(selected_import . (_) @import)
+(call_expression . [(identifier) @name (field_expression (identifier) @name .)]) @call
+(broadcast_call_expression . (identifier) @name) @call
+(macrocall_expression (macro_identifier (identifier) @name)) @call
+(signature) @inert
+(assignment . [(call_expression) (typed_expression) (where_expression)] @inert)

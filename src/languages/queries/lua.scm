@@ -10,3 +10,9 @@
   (#not-match? @value "^require\\b"))
 (assignment_statement (variable_list . [(identifier) (dot_index_expression)] @name) (expression_list . (function_definition) @value)) @definition.binding
 (field name: [(identifier) @name (string content: (_) @name)] value: (function_definition) @value) @definition.binding
+
+((function_call name: (identifier) @_require arguments: (arguments . (string content: (_) @module))) @import.value
+  (#eq? @_require "require"))
+(function_call
+  name: [(identifier) @name (dot_index_expression field: (_) @name) (method_index_expression method: (_) @name)]) @call
+(variable_declaration (assignment_statement (variable_list . (identifier) @name) (expression_list . (_) @value))) @bind.variable

@@ -15,3 +15,10 @@
 (module_type_definition (module_type_name) @name body: (_)? @body) @definition.interface
 (class_binding (class_name) @name body: (_)? @body) @definition.class
 (method_definition (method_name) @name body: (_)? @body) @definition.method
+
+(open_module (module_path) @import.all)
+(include_module (module_path) @import.all)
+(module_binding (module_name) @alias body: (module_path) @module) @import.module
+(application_expression function: (value_path (value_name) @name)) @call
+((infix_expression operator: (_) @_operator right: (value_path (value_name) @call)) (#eq? @_operator "|>"))
+(parameter pattern: (value_pattern) @bind.parameter)

@@ -16,3 +16,21 @@
 (val_declaration name: (_) @name) @definition.variable
 (simple_enum_case name: (_) @name) @definition.constant
 (full_enum_case name: (_) @name) @definition.constant
+
+(package_clause name: (_) @package !body)
+(import_declaration) @import.tree
+(call_expression
+  function: [
+    (identifier) @name
+    (field_expression field: (_) @name)
+    (generic_function function: [(identifier) @name (field_expression field: (_) @name)])]) @call
+(instance_expression . [(type_identifier) @name (generic_type type: (type_identifier) @name)]) @call.new
+(val_definition pattern: (identifier) @name type: (_)? @type value: (_) @value) @bind.variable
+(var_definition pattern: (identifier) @name type: (_)? @type value: (_) @value) @bind.variable
+(class_parameter name: (_) @name type: (_) @type) @bind.member
+(parameter name: (_) @name type: (_) @type) @bind.parameter
+(lambda_expression parameters: (identifier) @bind.parameter)
+(binding name: (_) @name) @bind.parameter
+(_ return_type: (_) @returns)
+(extends_clause [(type_identifier) (generic_type) (stable_type_identifier)] @extends)
+(instance_expression (template_body) @scope.class)

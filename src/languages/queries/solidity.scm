@@ -15,3 +15,16 @@
 (state_variable_declaration name: (_) @name) @definition.field
 (struct_member name: (_) @name) @definition.field
 (constant_variable_declaration name: (_) @name) @definition.constant
+
+(import_directive !import_name !alias source: (_) @import.all)
+(import_directive !import_name alias: (_) @alias source: (_) @module) @import.module
+(import_directive import_name: (_) @name . "as" . alias: (_) @alias source: (_) @module) @import.name
+(import_directive import_name: (_) @name . ["," "}"] source: (_) @module) @import.name
+(call_expression function: (expression [(identifier) @name (member_expression property: (_) @name)])) @call
+(modifier_invocation . (identifier) @name) @call
+(emit_statement name: (expression (identifier) @name)) @call
+(new_expression name: (_) @name) @call.new
+(parameter type: (_) @type name: (_) @name) @bind.parameter
+(variable_declaration type: (_) @type name: (_) @name) @bind.variable
+(state_variable_declaration type: (_) @type name: (_) @name) @bind.variable
+(inheritance_specifier ancestor: (_) @extends)

@@ -10,3 +10,9 @@
 (create_index column: (_) @name) @definition.variable
 (create_sequence (object_reference name: (_) @name)) @definition.variable
 (create_schema . (identifier) @name) @definition.module
+
+(invocation (object_reference name: (_) @call))
+(create_trigger [(keyword_function) (keyword_procedure)] . (object_reference name: (_) @call))
+(relation (object_reference name: (_) @use.type))
+; The mask turns psql's \i into this.
+((comment) @import.all (#match? @import.all "^--<"))

@@ -12,3 +12,12 @@
 ; A name for an import is no definition.
 ((variable_declaration ["const" "var"] . (identifier) @name (_) @_value .) @definition.variable
   (#not-match? @_value "^(@import\\(|std\\.[\\w.]+$)"))
+
+((builtin_function (builtin_identifier) @_builtin (arguments (string (string_content) @module))) @import.value
+  (#eq? @_builtin "@import"))
+(call_expression function: [(identifier) @name (field_expression member: (_) @name)]) @call
+(variable_declaration ["const" "var"] . (identifier) @name type: (_)? @type "=" . (_) @value) @bind.variable
+(container_field name: (identifier) @name type: (_) @type) @bind.variable
+(parameter name: (_) @name type: (_) @type) @bind.parameter
+(payload (identifier) @bind.variable)
+(function_declaration type: (_) @returns)

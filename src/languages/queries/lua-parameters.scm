@@ -1,0 +1,1 @@
+(parameters (identifier) @bind.parameter)

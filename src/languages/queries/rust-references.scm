@@ -1,0 +1,34 @@
+(use_declaration argument: (_) @import.tree)
+(mod_item name: (_) @import.module !body)
+(extern_crate_declaration name: (_) @module alias: (_)? @alias) @import.module
+
+(call_expression
+  function: [
+    (identifier) @name
+    (scoped_identifier name: (_) @name)
+    (field_expression field: (field_identifier) @name)
+    (generic_function function: [(identifier) @name (scoped_identifier name: (_) @name) (field_expression field: (_) @name)])
+  ]) @call
+(macro_invocation macro: [(identifier) @name (scoped_identifier name: (_) @name)]) @call
+(arguments [(identifier) (scoped_identifier)] @use)
+[(type_identifier) (scoped_type_identifier)] @use.type
+
+(let_declaration pattern: (_) @name type: (_)? @type value: (_)? @value) @bind.variable
+(let_condition pattern: (_) @name value: (_) @value) @bind.variable
+(for_expression pattern: (_) @name value: (_) @value) @bind.element
+(field_declaration name: (_) @name type: (_) @type) @bind.variable
+(const_item name: (_) @name type: (_) @type) @bind.variable
+(static_item name: (_) @name type: (_) @type) @bind.variable
+(parameter pattern: (_) @name type: (_) @type) @bind.parameter
+(closure_parameters (identifier) @bind.parameter)
+(where_predicate left: (type_identifier) @name bounds: (trait_bounds . (_) @type)) @bind.generic
+(type_parameter name: (_) @name bounds: (trait_bounds . (_) @type)?) @bind.generic
+
+(function_item return_type: (_) @returns)
+(function_signature_item return_type: (_) @returns)
+(impl_item trait: (_) @type type: (_) @name) @extends
+(trait_item bounds: (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @extends))
+(type_item type: (_) @extends)
+
+[(block) (match_arm) (if_expression)] @scope.block
+[(for_expression) (while_expression)] @scope.loop
