@@ -1,6 +1,6 @@
 import { extractorFor } from '../languages/extract.ts';
 import type { Span } from '../languages/facts.ts';
-import { Unparsable } from '../languages/parser.ts';
+import { loadedGrammarBytes, Unparsable } from '../languages/parser.ts';
 import { decodeText } from '../support/text.ts';
 import { SourceText } from '../workspace/source-text.ts';
 import { isMinified } from './content-rules.ts';
@@ -40,15 +40,18 @@ export interface BatchResult {
   segments: ParsedSegment[];
   /** The parser failed and cannot be trusted again. The contents after the one that broke it were not read. */
   crashed: boolean;
+  /** The thread holds many grammars, which cannot be unloaded, and should give way to a new one. */
+  isFull: boolean;
 }
 
 const MAX_REMEMBERED_TERMS = 400_000;
+const MAX_GRAMMAR_BYTES = 10 * 1024 * 1024;
 let indexer = new UnitIndexer();
 
 /** Parses contents and indexes their words. Runs in a worker. */
 export async function parseBatch(batch: NewContent[]): Promise<BatchResult> {
   if (indexer.termCount > MAX_REMEMBERED_TERMS) indexer = new UnitIndexer();
-  const result: BatchResult = { segments: [], crashed: false };
+  const result: BatchResult = { segments: [], crashed: false, isFull: false };
   let contents: ParsedContent[] = [];
   const closeSegment = (): void => {
     result.segments.push({ segment: encodeSegment(indexer.finishSegment()), contents });
@@ -85,6 +88,7 @@ export async function parseBatch(batch: NewContent[]): Promise<BatchResult> {
     }
   }
   closeSegment();
+  result.isFull = loadedGrammarBytes() > MAX_GRAMMAR_BYTES;
   return result;
 }
 

@@ -7,6 +7,9 @@ import type { BatchResult, NewContent, ParsedSegment } from './batch.ts';
 
 export const DEFAULT_WORKERS = Math.min(availableParallelism(), 8);
 
+// Left alone, newer releases of Node let each thread's young generation grow past 100 MB.
+const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 12 };
+
 /** Parser threads. Callers bound how many run by how many batches they have under way. */
 export class WorkerPool {
   private idle: Worker[] = [];
@@ -16,12 +19,12 @@ export class WorkerPool {
   }
 
   async parse(batch: NewContent[]): Promise<ParsedSegment[]> {
-    const worker = this.idle.pop() ?? new Worker(builtFile('chunks', 'worker.js'));
+    const worker = this.idle.pop() ?? new Worker(builtFile('chunks', 'worker.js'), { resourceLimits: RESOURCE_LIMITS });
     worker.ref();
     worker.postMessage(batch);
-    const [{ segments, crashed }] = (await once(worker, 'message')) as [BatchResult];
+    const [{ segments, crashed, isFull }] = (await once(worker, 'message')) as [BatchResult];
     worker.unref();
-    if (!crashed) {
+    if (!crashed && !isFull) {
       this.idle.push(worker);
       return segments;
     }

@@ -20,18 +20,16 @@ const DIRECTIVE =
  * the branches are alternatives for one place, and only the first is kept.
  */
 export function maskDirectives(text: string): string {
-  const open: { branchStart: number; dropsRest: boolean }[] = [];
+  const open: { start: number; isDropped: boolean; dropsRest: boolean }[] = [];
   let masked = '';
   for (const { 0: directive, 1: keyword, index } of text.matchAll(DIRECTIVE)) {
     const code = text.slice(masked.length, index);
-    masked += (open.some(({ dropsRest }) => dropsRest) ? blank(code) : code) + blank(directive);
-    const innermost = open.at(-1);
-    if (keyword.startsWith('if'))
-      open.push({ branchStart: masked.length, dropsRest: /^\s*#\s*if\s+0\b/.test(directive) });
-    else if (keyword === 'endif') open.pop();
-    else if (innermost) {
-      innermost.dropsRest = !isBalanced(text.slice(innermost.branchStart, index));
-    }
+    masked += (open.some(({ isDropped }) => isDropped) ? blank(code) : code) + blank(directive);
+    const branch = keyword.startsWith('if') ? undefined : open.pop();
+    if (keyword === 'endif') continue;
+    const dropsRest =
+      branch !== undefined && (branch.dropsRest || (!branch.isDropped && !isBalanced(masked.slice(branch.start))));
+    open.push({ start: masked.length, isDropped: dropsRest || /if\s+0\s*($|\/)/.test(directive), dropsRest });
   }
   return masked + text.slice(masked.length);
 }

@@ -13,7 +13,12 @@ const MAX_DEPTH = 2500;
 const MAX_STEPS_PER_CHARACTER = 20;
 
 let runtime: Promise<void> | undefined;
+let loadedBytes = 0;
 const loaded = new Map<string, Promise<LanguageParser>>();
+
+export function loadedGrammarBytes(): number {
+  return loadedBytes;
+}
 
 export function parserFor(language: Language): Promise<LanguageParser> {
   const key = `${language.grammar} ${language.queries}`;
@@ -25,7 +30,9 @@ export function parserFor(language: Language): Promise<LanguageParser> {
 async function load(language: Language): Promise<LanguageParser> {
   runtime ??= Parser.init({ wasmBinary: readFileSync(builtFile('grammars', 'runtime.wasm')) });
   await runtime;
-  const grammar = Grammar.loadSync(compileGrammar(readFileSync(builtFile('grammars', grammarFile(language)))));
+  const bytes = readFileSync(builtFile('grammars', grammarFile(language)));
+  loadedBytes += bytes.length;
+  const grammar = Grammar.loadSync(compileGrammar(bytes));
   const source = language.queries.map((name) => readFileSync(builtFile('queries', `${name}.scm`), 'utf8')).join('\n');
   return new LanguageParser(new Parser().setLanguage(grammar), new Query(grammar, source));
 }

@@ -7,7 +7,7 @@ const NAME = String.raw`(?<name>[\p{L}_](?:[\p{L}\p{N}_!?-]|::?(?=\w)|\.(?=\w))*
 
 function keywords(words: string): RegExp {
   return new RegExp(
-    String.raw`^\s*[(@]?${MODIFIERS}(?:${words})\s+${NAME}(?!\s+(?!is|as|extends|implements|where|do)[a-z]+ [a-z]+ [a-z])`,
+    String.raw`^\s*[(@]?${MODIFIERS}(?:${words})\s+${NAME}(?![\p{L}\p{N}_])(?!\s+(?!is|as|extends|implements|where|do)\w+ \w+ \w+ \w)`,
     'iu',
   );
 }

@@ -4,8 +4,8 @@ import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 // Node's type definitions leave WebAssembly out.
 declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
 
-// A grammar's lexer is one function. Optimising one of 300 KB takes V8 many seconds and gigabytes, and gains little.
-const MAX_OPTIMISED_FUNCTION_BYTES = 48 * 1024;
+// A grammar's lexer is one function. To optimise one of 40 KB, V8 needs 100 MB; for one of 300 KB, gigabytes.
+const MAX_OPTIMISED_FUNCTION_BYTES = 20 * 1024;
 const TIERING_FLAGS = ['wasm-lazy-compilation', 'wasm-dynamic-tiering', 'wasm-tier-up'];
 const LOCK_KEY = 'pith:v8-flags';
 const CODE_SECTION = 10;

@@ -56,14 +56,18 @@ describe('a language with no grammar', () => {
   ])('%j', async (code, expected) => expect(await outlineOf('other', code)).toEqual(expected));
 
   test('has its symbols labelled', async () => {
-    const project = new Project({ 'cart.pl': 'sub price {\n  1;\n}\n' });
+    const project = new Project({ 'cart.pl': `sub price {\n${'  add(1);\n'.repeat(60)}}\n` });
     expect((await project.call('find_symbols', { pattern: 'price' })).text).toContain('function price (by pattern)');
     expect((await project.call('get_file_skeleton', { path: 'cart.pl' })).text).toContain('by pattern');
   });
 });
 
 test.each([
-  ['c', '#ifdef A\nint f(int a) {\n#else\nint f(long a) {\n#endif\n}\nint g() {}', ['2-6 function f', '7-7 function g']],
+  [
+    'c',
+    '#ifdef A\nint f(int a) {\n#else\nint f(long a) {\n#endif\n}\nint g() {}',
+    ['2-6 function f', '7-7 function g'],
+  ],
   ['c', '#if A\nint f() {}\n#else\nint f() {}\n#endif', ['2-2 function f', '4-4 function f']],
   ['c', '#if 0\nint old() {\n#else\nint f() {}\n#endif', ['4-4 function f']],
   ['c', 'struct s {\n  COMMON_FIELDS\n};\nMY_API int f(void);', ['1-3 struct s', '4-4 function f']],
