@@ -25,6 +25,8 @@ export const LANGUAGES = {
   python: { files: /\.py$/, command: () => ['python3', join(ORACLES, 'python.py')] },
   java: { files: /\.java$/, command: () => ['java', join(ORACLES, 'Calls.java')] },
   go: { files: /\.go$/, command: () => ['go', 'run', join(ORACLES, 'calls.go')] },
+  rust: { files: /\.rs$/, command: () => ['python3', join(ORACLES, 'rust.py')] },
+  c: { files: /\.[ch]$/, command: () => ['python3', join(ORACLES, 'c.py')] },
   csharp: { files: /\.cs$/, command: buildRoslynOracle },
 };
 

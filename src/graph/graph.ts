@@ -3,6 +3,7 @@ import { floorIndex, memoized } from '../support/collections.ts';
 import { overriddenBy, overridesOf, structuralImplementations } from './hierarchy.ts';
 import { type Binding, type FileModel, isCall, type Site, type SiteKind, symbolOf } from './model/model.ts';
 import { constructorsOf } from './resolve/calls.ts';
+import { definitionsOf } from './resolve/linkage.ts';
 import { holderOf } from './resolve/members.ts';
 import { CONFIDENCE, type Resolution, resolveSite } from './resolve/sites.ts';
 import type { Origin, Reason } from './resolve/values.ts';
@@ -131,6 +132,7 @@ export class Graph {
     const isConstructor = symbolOf(target)?.kind === 'constructor' || file.rules.constructors.includes(target.name);
     const related = file.workspace.memo.ask(file, () => {
       if (target.body?.kind === 'class') return constructorsOf(target.body);
+      if (file.rules.linksDefinitions && !isConstructor) return definitionsOf(target, file);
       return isConstructor ? [holderOf(target)?.binding ?? target] : [];
     });
     const twins = file.rules.overloads ? [] : (names?.get(target.name) ?? []).filter(({ body }) => body && target.body);

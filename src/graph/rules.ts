@@ -34,6 +34,12 @@ export interface Rules {
   importedAs?(specifier: string): [name: string, specifier: string];
   /** Specifiers that reach a module without naming its file or one of its folders. */
   moduleAliases?(project: ProjectFiles): string[];
+  /** Whether a module can be named with no import, and a path can lead through the imports of others. */
+  modulePaths?: boolean;
+  /** Whether a type's declaration spells its full name, as in `defmodule A.B`. */
+  spelledInFull?: boolean;
+  /** Whether names come from included headers, and a prototype stands for a definition elsewhere. */
+  linksDefinitions?: boolean;
   /** Assigning to this, or to a member of it, exports. */
   exportObject?: RegExp;
   /** A name with no definition in reach is built in, may be any symbol of that name, or may come from a script. */
@@ -56,6 +62,8 @@ export interface Rules {
   getter?: RegExp;
   /** Whether types have members in other files. */
   openTypes: boolean;
+  /** Whether types from outside can be given members. */
+  extendsOutside?: boolean;
   /** Whether having an interface's methods is enough to implement it. */
   structural: boolean;
   /** Whether a `bind.receiver` parameter makes a static method callable on its type. */
@@ -67,6 +75,12 @@ export interface Rules {
 
   /** Whether functions of one name are told apart by their arguments. Construction then links to the constructor. */
   overloads: boolean;
+  /** Whether a call's arguments need not line up with the parameters: macros, currying, `Type::method(self)`. */
+  looseArguments?: boolean;
+  /** Whether a function after a call's brackets is its last argument. */
+  trailingLambdas?: boolean;
+  /** Where labels are part of a function's name: whether those of a call fit. `header` is a parameter as written. */
+  acceptsLabels?(parameters: { header: string; isOptional: boolean }[], labels: (string | undefined)[]): boolean;
   /** The type of each kind of literal. */
   literals: Partial<Record<LiteralKind, string>>;
   /** Second names of built-in types. */
@@ -83,6 +97,11 @@ export interface Rules {
   /** Members of outside containers that give an element, and those that give a container of the same elements. */
   elementMembers: string[];
   containerMembers: string[];
+  /** Outside members that give their receiver, and outside functions (`Some`, `Box.new`) that wrap their argument. */
+  sameTypeMembers?: string[];
+  wrappers?: string[];
+  /** Whether `x?` gives what `x` holds. */
+  unwraps?: boolean;
   /** Outside functions whose first argument is the type of their result, and those that return their first argument. */
   typeFunctions: string[];
   identityFunctions: string[];

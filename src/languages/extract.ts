@@ -1,6 +1,8 @@
 import type { SourceText } from '../workspace/source-text.ts';
+import { mendCalls } from './calls.ts';
 import { Captures } from './captures.ts';
 import type { Outline, Span, SymbolFact } from './facts.ts';
+import { plainImports } from './imports.ts';
 import { markdownHeadings } from './markdown.ts';
 import { type LanguageParser, parserFor } from './parser.ts';
 import { guessSymbols } from './patterns.ts';
@@ -42,7 +44,9 @@ export async function extractorFor(languageId: string): Promise<Extractor> {
     parse(source.text, (matches, hasSyntaxErrors) => {
       const captures = new Captures(matches);
       const symbols = extractSymbols(language, source, captures);
-      const references = extractReferences(source, captures);
+      mendCalls(source.text, captures);
+      const captured = extractReferences(source, captures);
+      const references = { ...captured, imports: plainImports(language, captured.imports, symbols) };
       return {
         outline: { symbols, sections: extractSections(source, symbols), hasSyntaxErrors: hasSyntaxErrors || undefined },
         references,

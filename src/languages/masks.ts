@@ -6,9 +6,35 @@ export function blank(text: string): string {
 const RUST_ITEM_MACRO =
   /(?<=^[ \t]*)(?!quote|bitflags)[\w:]{5,}!(?=\s*\{\s*(?:(?:\/\/|#!?\[).*\n\s*)*(?:pub|fn|impl|struct|enum|trait|use|mod|const|static|type|unsafe|async)\b)/gm;
 
-/** A macro that wraps items is read as an `extern` block, which holds items and adds no scope. */
+const RUST_MACRO_CALL = /\b(?!(?:matches|quote\w*|parse_quote|stringify|cfg)!)\w+!(?=\()|\bvec!(?=\[)/g;
+const RUST_TOKEN = /"(?:\\[\s\S]|[^"\\])*"|'\\?.'|\/\/.*|=>|[\w:>]\(|\w: |[,(] ?[%?]|[()[\]{};$#]/g;
+const MAX_MACRO_CALL_LENGTH = 2000;
+
+/**
+ * A macro that wraps items is read as an `extern` block, which holds items and adds no scope. One whose arguments are
+ * expressions with calls in them is read as a call.
+ */
 export function maskRust(text: string): string {
-  return text.replace(RUST_ITEM_MACRO, (macro) => 'extern'.padEnd(macro.length));
+  return text
+    .replace(RUST_ITEM_MACRO, (macro) => 'extern'.padEnd(macro.length))
+    .replace(RUST_MACRO_CALL, (macro, index: number) => {
+      if (!holdsCalls(text.slice(index + macro.length, index + MAX_MACRO_CALL_LENGTH))) return macro;
+      return macro === 'vec!' ? blank(macro) : `${macro.slice(0, -1)} `;
+    });
+}
+
+/** Whether the brackets that `code` starts with hold a call, and nothing that only a macro accepts. */
+function holdsCalls(code: string): boolean {
+  let [depth, hasCall] = [0, false];
+  for (const [token] of code.matchAll(RUST_TOKEN)) {
+    if (/^["'/]/.test(token)) continue;
+    hasCall ||= /^.\($/.test(token);
+    if (/[([{]$/.test(token)) depth++;
+    else if (')]}'.includes(token)) depth--;
+    else if (depth === 1 || /[$#]/.test(token)) return false;
+    if (depth === 0) return hasCall;
+  }
+  return false;
 }
 
 const NOT_C_CODE = /\/\/.*|\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|"(?:\\.|[^"\\\n])*"|'\\?.'|^[ \t]*#(?:.*\\\r?\n)*.*/gm;

@@ -21,6 +21,7 @@ export const cpp: Partial<Rules> = {
   implicitSelf: true,
   openTypes: true,
   overloads: true,
+  looseArguments: true,
   indexer: 'operator[]',
   literals: { string: 'char', character: 'char', integer: 'int', float: 'double', boolean: 'bool' },
   transparent: words('unique_ptr shared_ptr optional reference_wrapper'),

@@ -1,10 +1,17 @@
 import type { Rules } from '../rules.ts';
+import { c, cpp } from './c-family.ts';
 import { csharp } from './csharp.ts';
 import { ecmascript } from './ecmascript.ts';
 import { go } from './go.ts';
 import { java } from './java.ts';
+import { kotlin } from './kotlin.ts';
+import { OTHERS } from './others.ts';
 import { findBySuffix } from './paths.ts';
+import { php } from './php.ts';
 import { python } from './python.ts';
+import { ruby } from './ruby.ts';
+import { rust } from './rust.ts';
+import { swift } from './swift.ts';
 
 const PLUGINS: Record<string, Partial<Rules>> = {
   python,
@@ -17,6 +24,14 @@ const PLUGINS: Record<string, Partial<Rules>> = {
   java,
   csharp,
   go,
+  rust,
+  c,
+  cpp,
+  kotlin,
+  swift,
+  php,
+  ruby,
+  ...OTHERS,
 };
 
 const DEFAULTS: Omit<Rules, 'family'> = {

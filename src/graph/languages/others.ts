@@ -17,9 +17,16 @@ export const OTHERS: Record<string, Partial<Rules>> = {
   luau: LUA,
   haskell: { lineComment: '--', self: [] },
   sql: { lineComment: '--', packages: 'declared' },
-  solidity: { implicitSelf: true, overloads: true },
+  solidity: { implicitSelf: true, overloads: true, looseArguments: true },
   zig: { self: [] },
-  scala: { packages: 'declared', findModule: java.findModule, implicitSelf: true, overloads: true, squareGenerics: true },
+  scala: {
+    packages: 'declared',
+    findModule: java.findModule,
+    implicitSelf: true,
+    overloads: true,
+    looseArguments: true,
+    squareGenerics: true,
+  },
   dart: {
     implicitSelf: true,
     findModule: (project, fromPath, specifier) =>
@@ -40,7 +47,9 @@ export const OTHERS: Record<string, Partial<Rules>> = {
     self: [],
     modulePaths: true,
     findModule: (project, fromPath, specifier) =>
-      /^[A-Z]\w*$/.test(specifier) ? findBySuffix(project, fromPath, `${specifier[0].toLowerCase()}${specifier.slice(1)}.ml`) : undefined,
+      /^[A-Z]\w*$/.test(specifier)
+        ? findBySuffix(project, fromPath, `${specifier[0].toLowerCase()}${specifier.slice(1)}.ml`)
+        : undefined,
   },
   nix: {
     ...HASH_COMMENTS,

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { parse } from 'smol-toml';
 import { type ModuleLocation, type ProjectFiles, type Rules, words } from '../rules.ts';
 import { folderOf, foldersAbove, joinPath, nearest } from './paths.ts';
 
@@ -10,22 +11,29 @@ interface Crate {
 
 const PROGRAM_FOLDER = /(^|\/)(tests|examples|benches|src\/bin)$/;
 
+function parseManifest(text: string): Record<string, Record<string, unknown> | undefined> {
+  try {
+    return parse(text) as Record<string, Record<string, unknown>>;
+  } catch {
+    // A manifest that is being edited names no crate.
+    return {};
+  }
+}
+
 function crates(project: ProjectFiles): Crate[] {
   return project.named('Cargo.toml').flatMap((path) => {
-    const manifest = project.read(path) ?? '';
-    const setting = (table: string, key: string): string | undefined =>
-      new RegExp(String.raw`^\[${table}\](?:\s*^(?!\[).*)*?\s*^${key}\s*=\s*["']([^"']+)`, 'm').exec(manifest)?.[1];
-    const name = setting('lib', 'name') ?? setting('package', 'name');
-    const root = joinPath(folderOf(path), setting('lib', 'path') ?? 'src/lib.rs');
-    return name && project.has(root) ? [{ name: name.replaceAll('-', '_'), root }] : [];
+    const { lib, package: about } = parseManifest(project.read(path) ?? '');
+    const name = lib?.name ?? about?.name;
+    const root = joinPath(folderOf(path), String(lib?.path ?? 'src/lib.rs'));
+    return typeof name === 'string' && project.has(root) ? [{ name: name.replaceAll('-', '_'), root }] : [];
   });
 }
 
 function isCrateRoot(project: ProjectFiles, path: string): boolean {
   const folder = folderOf(path);
   if (/(^|\/)(lib|main)\.rs$/.test(path) || project.derived(crates).some(({ root }) => root === path)) return true;
-  const manifestFolder = PROGRAM_FOLDER.test(folder) ? folder.replace(PROGRAM_FOLDER, '') : folder;
-  return project.has(joinPath(manifestFolder, 'Cargo.toml'));
+  const isProgram = PROGRAM_FOLDER.test(folder) || posix.basename(path) === 'build.rs';
+  return isProgram && project.has(joinPath(folder.replace(PROGRAM_FOLDER, ''), 'Cargo.toml'));
 }
 
 function childOf(project: ProjectFiles, path: string, name: string): string | undefined {
@@ -33,7 +41,7 @@ function childOf(project: ProjectFiles, path: string, name: string): string | un
   const folder = ownsFolder ? folderOf(path) : path.slice(0, -'.rs'.length);
   return [`${name}.rs`, `${name}/mod.rs`]
     .map((tail) => joinPath(folder, tail))
-    .find((child) => child !== path && project.has(child) && !isCrateRoot(project, child));
+    .find((child) => child !== path && project.has(child) && !/\/(lib|main)\.rs$/.test(`/${child}`));
 }
 
 function parentOf(project: ProjectFiles, path: string): string | undefined {
@@ -74,6 +82,7 @@ export const rust: Partial<Rules> = {
   openTypes: true,
   extendsOutside: true,
   overloads: true,
+  looseArguments: true,
   unwraps: true,
   literals: { string: 'str', character: 'char', boolean: 'bool' },
   transparent: words('Box Rc Arc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard ManuallyDrop'),

@@ -2,6 +2,7 @@ import { type Binding, type FileModel, type Scope, type Site, symbolOf } from '.
 import { argumentsOf, parsedSite, readExpression } from '../syntax/expressions.ts';
 import { followed, typeInDoc, valueOfBinding, valueOfReference } from './bindings.ts';
 import { evaluate, referenceOf, typeAt } from './evaluate.ts';
+import { passedOn } from './library.ts';
 import { lineageOf, partsOf } from './members.ts';
 import { remember } from './memo.ts';
 import { wholeModule } from './modules.ts';
@@ -55,7 +56,7 @@ export function callResult(site: Site): Value | undefined {
       if (callee.role === 'parent' || site.kind === 'new') return callee;
     }
     const isOutside = !reference?.bindings.length && (!callee || callee.kind === 'external');
-    return (isOutside ? outsideResult(site, callee) : undefined) ?? invoke(callee, file, site);
+    return (isOutside ? (passedOn(site) ?? outsideResult(site, callee)) : undefined) ?? invoke(callee, file, site);
   });
 }
 

@@ -1,8 +1,12 @@
-import type { FileModel, Site } from '../model/model.ts';
+import { nearest } from '../languages/paths.ts';
+import { type FileModel, type Site, symbolOf } from '../model/model.ts';
 import { argumentsOf, parsedSite } from '../syntax/expressions.ts';
+import { valueOfReference } from './bindings.ts';
 import { evaluate } from './evaluate.ts';
-import { holderOf } from './members.ts';
-import { type External, external, instanceOf, type Reference, type Value } from './values.ts';
+import { holderOf, memberOf } from './members.ts';
+import { remember } from './memo.ts';
+import { moduleValue } from './modules.ts';
+import { type External, external, instanceOf, type Reference, type Value, valueReference } from './values.ts';
 
 /** The members that the repository adds to a type from outside it: `extension String`, `fun String.f()`. */
 export function addedMembers(type: External, name: string, from: FileModel): Reference | undefined {
@@ -14,7 +18,7 @@ export function addedMembers(type: External, name: string, from: FileModel): Ref
 /** The result of a library call that only passes a value on: `x.clone()`, `Some(x)`, `Arc::new(x)`. */
 export function passedOn(site: Site): Value | undefined {
   const { file } = site.scope;
-  const { sameTypeMembers, wrappers, transparent } = file.rules;
+  const { sameTypeMembers = [], wrappers = [], transparent } = file.rules;
   const { callee } = parsedSite(site);
   const object = callee.kind === 'member' ? callee.object : undefined;
   const holder = object?.kind === 'name' || object?.kind === 'member' ? object.name : undefined;
@@ -25,4 +29,27 @@ export function passedOn(site: Site): Value | undefined {
   }
   const receiver = object && sameTypeMembers.includes(site.name) ? evaluate(object, file) : undefined;
   return receiver?.kind === 'class' ? instanceOf(receiver.scope) : receiver;
+}
+
+/** What a name with no declaration in scope means where `modulePaths` holds: a module, or a macro of any file. */
+export function rootName(file: FileModel, name: string, at: number): Reference | undefined {
+  if (file.source.text[at + name.length] === '!') {
+    const macros = file.workspace.declarations(file, name).filter((each) => symbolOf(each)?.kind === 'macro');
+    const closest = nearest(file.path, macros, ({ scope }) => scope.file.path);
+    return closest && { bindings: [closest], reason: 'package' };
+  }
+  const module = moduleValue(file, name);
+  return module.kind === 'module' ? valueReference(module, 'import') : undefined;
+}
+
+/** A path that is not that of a file: it leads through a re-export, a module written inline or an enum. */
+export function walkedPath(from: FileModel, specifier: string): Value | undefined {
+  const [, head, last] = /^(?:(.*)::)?(\w+)$/.exec(specifier) ?? [];
+  if (!last) return undefined;
+  return remember(from, `path ${specifier}`, () => {
+    const own = from.top.names?.get(last)?.filter(({ imported }) => imported?.module !== specifier);
+    const local: Reference | undefined = own?.length ? { bindings: own, reason: 'import' } : undefined;
+    const value = valueOfReference(head ? memberOf(moduleValue(from, head), last, 'type', from) : local, 'type');
+    return value?.kind === 'module' || value?.kind === 'class' ? value : undefined;
+  });
 }

@@ -56,7 +56,8 @@ function includedBy(file: FileModel): Set<string> {
     for (const path of seen) {
       const includer = file.workspace.model(path);
       for (const { module, variant } of includer?.imports ?? []) {
-        const header = variant === '' && seen.size < MAX_INCLUDED ? moduleValue(includer as FileModel, module) : undefined;
+        const header =
+          variant === '' && seen.size < MAX_INCLUDED ? moduleValue(includer as FileModel, module) : undefined;
         if (header?.kind === 'module') seen.add(header.path);
       }
     }

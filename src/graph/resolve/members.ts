@@ -4,6 +4,7 @@ import { type Binding, type FileModel, type Scope, symbolOf } from '../model/mod
 import { readExpression, readType } from '../syntax/expressions.ts';
 import { valueOfBinding } from './bindings.ts';
 import { evaluate, typeAt } from './evaluate.ts';
+import { addedMembers } from './library.ts';
 import { remember } from './memo.ts';
 import { moduleMember, packageMember, typeSpelledBy, visiblePackages } from './modules.ts';
 import { choose, ownerOf } from './names.ts';
@@ -57,7 +58,7 @@ export function memberOf(
     case 'package':
       return dottedMember(value, name, wanted, from);
     case 'external':
-      return valueReference(externalMember(value, name, from.rules));
+      return addedMembers(value, name, from) ?? valueReference(externalMember(value, name, from.rules));
     case 'union': {
       const found = value.options.flatMap((option) => memberOf(option, name, wanted, from) ?? []);
       const [first, ...others] = found.filter(({ bindings }) => bindings.length);

@@ -3,6 +3,8 @@ import { folderOf, nearest } from '../languages/paths.ts';
 import { type Binding, type FileModel, symbolOf } from '../model/model.ts';
 import type { ModuleLocation } from '../rules.ts';
 import { valueOfBinding } from './bindings.ts';
+import { walkedPath } from './library.ts';
+import { inReachOf } from './linkage.ts';
 import { memberOf } from './members.ts';
 import { remember } from './memo.ts';
 import { choose, lookUp } from './names.ts';
@@ -12,6 +14,8 @@ export function moduleValue(from: FileModel, specifier: string): Value {
   const { rules, path, workspace } = from;
   const location = workspace.fromFiles(from, specifier, (project) => rules.findModule(project, path, specifier));
   if (location) return valueAt(from, location);
+  const walked = rules.modulePaths && walkedPath(from, specifier);
+  if (walked) return walked;
   return { ...external(lastSegment(specifier) || specifier), origin: { module: specifier, members: [] } };
 }
 
@@ -85,8 +89,8 @@ export function packageMember(
   wanted: Wanted,
 ): Reference | undefined {
   const byFolder = from.rules.packages === 'folder';
-  const found = from.workspace
-    .declarations(from, name, byFolder ? packageName : undefined)
+  const named = from.workspace.declarations(from, name, byFolder ? packageName : undefined);
+  const found = (from.rules.linksDefinitions ? inReachOf(from, named) : named)
     .filter(
       (binding) => !symbolOf(binding)?.isLocal && binding.scope.kind !== 'class' && binding.scope.kind !== 'object',
     )
@@ -141,6 +145,8 @@ function throughWildcards(file: FileModel, imports: ImportFact[], name: string, 
 export function typeSpelledBy(from: FileModel, dotted: string): Value | undefined {
   if (from.rules.packages !== 'declared' || !dotted) return undefined;
   return remember(from, `spelled ${dotted}`, () => {
+    const whole = from.rules.spelledInFull && from.workspace.declarations(from, dotted)[0]?.body;
+    if (whole && whole.kind === 'class') return { kind: 'class', scope: whole } as const;
     const dot = dotted.lastIndexOf('.');
     const [outer, name] = [dotted.slice(0, Math.max(0, dot)), dotted.slice(dot + 1)];
     const holder = typeSpelledBy(from, outer);

@@ -3,6 +3,7 @@ import { type Binding, type Expression, type FileModel, headerOf, type Scope, sy
 import { enclosing } from '../model/scopes.ts';
 import { valueOfBinding, valueOfReference } from './bindings.ts';
 import { typeAt } from './evaluate.ts';
+import { rootName } from './library.ts';
 import { memberOf } from './members.ts';
 import { remember } from './memo.ts';
 import { outerName } from './modules.ts';
@@ -36,7 +37,11 @@ export function lookUp(name: string, at: number, from: Scope, wanted: Wanted): R
     isDeferred ||= scope.kind === 'function';
   }
   if (rules.exportObject?.test(name)) return valueReference({ kind: 'module', path: file.path, from: file });
-  return outerName(file, at, name, wanted) ?? unbound(file, name);
+  return (
+    outerName(file, at, name, wanted) ??
+    (rules.modulePaths ? rootName(file, name, at) : undefined) ??
+    unbound(file, name)
+  );
 }
 
 function unbound(file: FileModel, name: string): Reference | undefined {

@@ -35,10 +35,23 @@ export function parameterFor(
 export function bestOverloads(scopes: Scope[], site: Site, context: Context): Scope[] {
   const { file } = site.scope;
   const { rules } = file;
+  if (rules.looseArguments && scopes.length === 1) return scopes;
   const given = argumentsOf(site);
-  const typeArguments = site.kind === 'new' ? 0 : parsedSite(site).typeArguments.length;
+  const typeArguments = site.kind === 'new' || rules.looseArguments ? 0 : parsedSite(site).typeArguments.length;
   const byCount = scopes.filter((scope) => {
     const parameters = openParameters(scope, context);
+    if (rules.acceptsLabels) {
+      const written = parameters.map(({ start, end, type, kind }) => ({
+        header:
+          /(?:\w+ +)?$/.exec(textOf(scope.file, [Math.max(0, start - 40), start]))?.[0] +
+          textOf(scope.file, [start, type?.[1] ?? end]),
+        isOptional: kind === 'optional',
+      }));
+      return rules.acceptsLabels(
+        written,
+        given.map(({ label }) => label),
+      );
+    }
     const required = parameters.filter(({ kind }) => kind !== 'optional' && kind !== 'rest').length;
     if (typeArguments && rules.overloads && scope.generics.length !== typeArguments) return false;
     if (!typeArguments && rules.extensionMethods && !isInferable(scope)) return false;

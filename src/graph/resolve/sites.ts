@@ -6,6 +6,7 @@ import { parsedSite } from '../syntax/expressions.ts';
 import { aliasedBy, followed, valueOfReference } from './bindings.ts';
 import { calleeOf, constructorsOf } from './calls.ts';
 import { evaluate } from './evaluate.ts';
+import { definitionsOf } from './linkage.ts';
 import { lineageOf } from './members.ts';
 import { settled } from './outside.ts';
 import { bestOverloads } from './overloads.ts';
@@ -50,12 +51,27 @@ function resolve(site: Site): Resolution {
   const { file } = site.scope;
   const reference = calleeOf(site);
   const resolution = reference && fromReference(site, reference);
-  if (resolution) return isCall(site) || isUse(site, resolution) ? resolution : LOCAL;
+  if (resolution) return isCall(site) || isUse(site, resolution) ? linked(site, resolution) : LOCAL;
   if (!isCall(site)) return LOCAL;
   const { callee } = parsedSite(site);
   if (callee.kind !== 'member') return guess(site, false);
   // In a checked language, a member that a known type does not declare comes from its built-in root.
   return file.rules.overloads && evaluate(callee.object, file)?.kind === 'instance' ? EXTERNAL : guess(site, true);
+}
+
+/** A call of a prototype leads to its definition. */
+function linked({ scope: { file } }: Site, resolution: Resolution): Resolution {
+  const prototype = file.rules.linksDefinitions && resolution.target;
+  const [target, ...others] = prototype ? definitionsOf(prototype, file) : [];
+  if (!target) return resolution;
+  if (others.length === 0) return { ...resolution, target };
+  return {
+    ...resolution,
+    target,
+    others,
+    reason: 'union',
+    confidence: Math.min(resolution.confidence, CONFIDENCE.union),
+  };
 }
 
 function isUse({ kind, at, scope }: Site, { target }: Resolution): boolean {

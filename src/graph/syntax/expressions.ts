@@ -41,7 +41,10 @@ export function parsedSite(site: Site): NonNullable<Site['parsed']> {
   const { text } = scope.file.source;
   const connector = at > site.start ? TRAILING_CONNECTOR.exec(text.slice(Math.max(site.start, at - 80), at)) : null;
   const start = site.kind === 'new' && text.startsWith('new ', site.start) ? site.start + 4 : site.start;
-  const receiver = site.receiver ?? (connector && ([start, at - connector[0].length] satisfies Span));
+  const receiver =
+    site.receiver ??
+    (connector &&
+      ([start, at - connector[0].length + +(connector[0][0] === '?' && !!scope.file.rules.unwraps)] satisfies Span));
   const object = receiver && receiver[0] < receiver[1] && new ExpressionReader(scope, ...receiver).receiver();
   const after = new TypeReader(scope, at + name.length, site.end);
   after.eat('!');
@@ -55,8 +58,17 @@ export function parsedSite(site: Site): NonNullable<Site['parsed']> {
 
 export function argumentsOf(site: Site): Argument[] {
   const { argumentsAt } = parsedSite(site);
-  site.arguments ??= argumentsAt < 0 ? [] : new ExpressionReader(site.scope, argumentsAt, site.end).arguments();
+  if (site.arguments) return site.arguments;
+  const reader = new ExpressionReader(site.scope, argumentsAt < 0 ? site.at + site.name.length : argumentsAt, site.end);
+  site.arguments = argumentsAt < 0 ? [] : reader.arguments();
+  if (site.scope.file.rules.trailingLambdas) site.arguments.push(...trailingLambda(site, reader.at));
   return site.arguments;
+}
+
+function trailingLambda({ scope: { file }, end }: Site, from: number): Argument[] {
+  const gap = /^(?:<.*>)? *(?=\{)/.exec(file.source.text.slice(from, Math.min(from + 200, end + 2)))?.[0];
+  const lambda = gap === undefined ? undefined : file.landmarks.get(from + gap.length)?.[0];
+  return lambda?.expression.kind === 'scope' ? [{ value: lambda.expression }] : [];
 }
 
 /** Reads an expression as any of the supported languages writes it, as far as it decides a type. */
@@ -132,6 +144,7 @@ class ExpressionReader extends TypeReader {
       const next = this.peek();
       if (!next || next === ',' || next === ')') return value;
       if (this.take(/\.await\b/y)) value = { kind: 'await', value };
+      else if (this.file.rules.unwraps && this.eat('?')) value = { kind: 'index', object: value };
       else if (this.take(/(?<!\?)\.\(/y)) value = this.list(() => this.type())[0] ?? UNKNOWN;
       else if (this.take(CONNECTOR)) {
         const name = this.take(NAME);
@@ -165,6 +178,7 @@ class ExpressionReader extends TypeReader {
     if (this.take(/new\b(?!\()/y)) return this.constructed(this.suffixed());
     if (this.take(/(?=\[[\w.]*\][\w*[]|map\[)/y) !== undefined && this.file.rules.namedResults)
       return this.constructed(this.suffixed());
+    this.eat('\\');
     const name = this.name();
     if (name?.kind !== 'name') return this.unnamed();
     if (NULLS.has(name.name)) return builtin('null');

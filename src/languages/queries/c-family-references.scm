@@ -1,4 +1,4 @@
-(preproc_include path: [(string_literal) (system_lib_string)] @import.all)
+(preproc_include path: [(string_literal) (system_lib_string)] @import)
 
 (call_expression function: [(identifier) @name (field_expression field: (field_identifier) @name)]) @call
 (argument_list (identifier) @use)

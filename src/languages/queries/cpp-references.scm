@@ -24,3 +24,4 @@
 (base_class_clause [(type_identifier) (template_type) (qualified_identifier)] @extends)
 (alias_declaration type: (type_descriptor type: (_) @extends))
 (for_range_loop) @scope.loop
+[(type_parameter_declaration (type_identifier) @name) (optional_type_parameter_declaration name: (_) @name)] @bind.generic

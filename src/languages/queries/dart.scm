@@ -37,11 +37,12 @@
 (part_directive (uri) @import.all)
 (part_of_directive (uri) @import.all)
 ((identifier) @call . (selector (argument_part)))
-((selector (_ (identifier) @call)) . (selector (argument_part)))
-(cascade_section (cascade_selector (identifier) @call) . (argument_part))
+((selector (_ (identifier) @call.member)) . (selector (argument_part)))
+(cascade_section (cascade_selector (identifier) @call.member) . (argument_part))
 (new_expression (type_identifier) @name) @call.new
 (const_object_expression (type_identifier) @name) @call.new
 (formal_parameter (type_identifier)? @type name: (identifier) @name) @bind.parameter
+(initialized_variable_definition name: (identifier) @name . value: (identifier) @value . (selector (argument_part)) .) @bind.variable
 (initialized_variable_definition (type_identifier)? @type name: (identifier) @name) @bind.variable
 (declaration (type_identifier) @type (initialized_identifier_list (initialized_identifier . (identifier) @name))) @bind.variable
 (function_signature . (type_identifier) @returns)

@@ -39,9 +39,9 @@
   (arguments (binary_operator left: (call target: (identifier) @name) operator: "::")))) @definition.function
   (#eq? @_attribute "callback"))
 
-((call target: (identifier) @_keyword (arguments . (alias) @module (keywords (pair value: (alias) @alias)))) @import.name
+((call target: (identifier) @_keyword (arguments . (alias) @module (keywords (pair value: (alias) @alias)))) @import.module
   (#eq? @_keyword "alias"))
-((call target: (identifier) @_keyword (arguments . [(alias) (dot)] @import.tree .)) (#eq? @_keyword "alias"))
+((call target: (identifier) @_keyword (arguments . [(alias) (dot)] @import.modules .)) (#eq? @_keyword "alias"))
 ((call target: (identifier) @_keyword (arguments . (alias) @import.all)) (#eq? @_keyword "import"))
 ((call target: (identifier) @_keyword (arguments . (alias) @import)) (#any-of? @_keyword "use" "require"))
 ((call target: (identifier) @name) @call

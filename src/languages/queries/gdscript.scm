@@ -15,7 +15,7 @@
 ((call . (identifier) @_load arguments: (arguments . (string) @module)) @import.value (#any-of? @_load "preload" "load"))
 (extends_statement (string) @import.all)
 (call . (identifier) @name) @call
-(attribute_call . (identifier) @name) @call
+(attribute_call . (identifier) @call.member)
 (const_statement name: (_) @name value: (_) @value) @bind.variable
 (variable_statement name: (_) @name type: (type)? @type value: (_)? @value) @bind.variable
 (parameters (identifier) @bind.parameter)

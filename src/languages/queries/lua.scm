@@ -16,3 +16,4 @@
 (function_call
   name: [(identifier) @name (dot_index_expression field: (_) @name) (method_index_expression method: (_) @name)]) @call
 (variable_declaration (assignment_statement (variable_list . (identifier) @name) (expression_list . (_) @value))) @bind.variable
+(chunk (return_statement (expression_list . (identifier) @name .)) @export.whole)

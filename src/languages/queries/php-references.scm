@@ -14,7 +14,8 @@
 (named_type (_) @use.type)
 
 (property_declaration type: (_) @type (property_element name: (variable_name (name) @name))) @bind.variable
-(property_promotion_parameter type: (_)? @type name: (variable_name) @name) @bind.member
+(property_promotion_parameter type: (_)? @type name: (variable_name (name) @name)) @bind.member
+(property_promotion_parameter type: (_)? @type name: (_) @name) @bind.parameter
 (simple_parameter type: (_)? @type name: (_) @name default_value: (_)? @value) @bind.parameter
 (variadic_parameter name: (_) @name) @bind.rest
 (catch_clause type: (_) @type name: (_) @name) @bind.variable

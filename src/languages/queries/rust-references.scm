@@ -14,7 +14,15 @@
 [(type_identifier) (scoped_type_identifier)] @use.type
 
 (let_declaration pattern: (_) @name type: (_)? @type value: (_)? @value) @bind.variable
-(let_condition pattern: (_) @name value: (_) @value) @bind.variable
+; Some(x) and Ok(x) take what a value holds.
+((_ pattern: (tuple_struct_pattern type: (_) @_variant . [(identifier) @name (ref_pattern (identifier) @name) (mut_pattern (identifier) @name)] .) value: (_) @value) @bind.element
+  (#any-of? @_variant "Some" "Ok"))
+((match_expression
+  value: (_) @value
+  body: (_ (match_arm pattern: (_ (tuple_struct_pattern type: (_) @_variant . (identifier) @name .))))) @bind.element
+  (#any-of? @_variant "Some" "Ok"))
+(tuple_struct_pattern type: (_) (identifier) @bind.variable)
+(field_pattern [(shorthand_field_identifier) (identifier)] @bind.variable)
 (for_expression pattern: (_) @name value: (_) @value) @bind.element
 (field_declaration name: (_) @name type: (_) @type) @bind.variable
 (const_item name: (_) @name type: (_) @type) @bind.variable
