@@ -23,7 +23,7 @@ export async function processCost(
   return { wall_ms: performance.now() - start, peak_mb: peak / 1024 };
 }
 
-function residentKilobytes(pid: string): number {
+export function residentKilobytes(pid: string): number {
   try {
     const own = Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0);
     const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser/lib/esm/main.js';
+import { LRUCache } from 'lru-cache';
 import type { StatePaths } from '../config/paths.ts';
 import type { Config } from '../config/schema.ts';
 import { RecoveryStore } from '../shell/recovery.ts';
@@ -18,11 +19,14 @@ export interface Cut {
   isNew: boolean;
 }
 
+const RENEW_MS = 10_000;
+
 /** Shortens the shell results in a request, and keeps every other byte of it. */
 export class Compressor {
   readonly shortener: Shortener;
   private readonly decisions: Decisions;
   private readonly originals: RecoveryStore;
+  private readonly justSaved = new LRUCache<string, true>({ max: 10_000, ttl: RENEW_MS });
   private readonly deadlineMs: number;
 
   constructor(paths: StatePaths, { shell, proxy }: Config) {
@@ -45,10 +49,15 @@ export class Compressor {
     const key = sha256(JSON.stringify([result.command, result.isError]) + result.text);
     const earlier = this.decisions.find(key);
     const wanted = earlier ? earlier.text : await this.shortener.shorten(result, deadline);
-    // Saved on every turn, so that a handle lives as long as a conversation shows it.
-    const isKept = !!wanted && !!this.originals.save(framed(result.text).output);
+    const isKept = !!wanted && this.keepOriginal(key, result);
     const { text } = earlier ?? this.decisions.make(key, isKept ? wanted : null);
     return text === null ? undefined : { result, text, isNew: !earlier };
+  }
+
+  /** Saved again on later turns, so that a handle lives as long as a conversation shows it. */
+  private keepOriginal(key: string, { text }: ShellResult): boolean {
+    if (!this.justSaved.has(key) && this.originals.save(framed(text).output)) this.justSaved.set(key, true);
+    return this.justSaved.has(key);
   }
 }
 

@@ -13,7 +13,8 @@ export function atom(field: 'regex' | 'content' | 'file' | 'repo', pattern: stri
 }
 
 export function anyOf(queries: string[]): string {
-  return `(${queries.join(' or ')})`;
+  // Without a space inside them, Zoekt reads parentheses as part of a regular expression.
+  return `( ${queries.join(' or ')} )`;
 }
 
 /** What to look for in place of a query's words: each identifier whole, and the stem of each word in it. */

@@ -11,9 +11,8 @@ export interface CandidateRequest {
   path?: string;
 }
 
-/** Zoekt's scoring does not weigh a word by its rarity, so of a longer query only this many of the rarest are sent. */
-const MOST_NEEDLES = Number(process.env.ZN ?? 10);
-const MOST_COUNTED = Number(process.env.ZC ?? 40);
+const MOST_NEEDLES = 10;
+const MOST_COUNTED = 40;
 /** Counting stops here: a word in more files than this is common enough. */
 const COMMON_FILES = 2000;
 /** Bounds Zoekt's work on a large corpus. Its own default is so low that it scores only each shard's first files. */
@@ -23,10 +22,27 @@ const MOST_BRANCHES = 64;
 /** The whole files that Zoekt finds most likely. */
 export async function fetchCandidates(client: ZoektClient, { query, mode, path }: CandidateRequest): Promise<Matches> {
   const scope = path ? scopeQuery(path) : '';
-  const options = { MaxDocDisplayCount: client.settings.candidates, Whole: true, ChunkMatches: true, ...MATCH_LIMITS };
-  const needles = mode === 'exact' || mode === 'regex' ? [] : await rarest(client, needlesOf(query), scope);
+  const { candidates } = client.settings;
+  const options = { MaxDocDisplayCount: candidates, Whole: true, ChunkMatches: true, ...MATCH_LIMITS };
+  const needles = mode === 'exact' || mode === 'regex' ? [] : await byRarity(client, needlesOf(query), scope);
   if (needles.length === 0) return client.search(`${textQuery(query, mode === 'regex')} ${scope}`, options);
-  return client.search(`case:no ${anyOf(needles.map(needleAtom))} ${scope}`, { ...options, UseBM25Scoring: true });
+  // Zoekt's scoring does not weigh a word by its rarity, so the rarest words also get searches of their own.
+  const widths = [
+    ...new Set(
+      (process.env.ZW?.split(',').map(Number) ?? [MOST_NEEDLES, 4, 1]).map((width) => Math.min(width, needles.length)),
+    ),
+  ];
+  const results = await Promise.all(
+    widths.map((width) =>
+      client.search(`case:no ${anyOf(needles.slice(0, width).map(needleAtom))} ${scope}`, {
+        ...options,
+        UseBM25Scoring: true,
+      }),
+    ),
+  );
+  const inTurns = Array.from({ length: candidates }, (_, rank) => results.flatMap(({ files }) => files[rank] ?? []));
+  const distinct = new Map(inTurns.flat().map((file) => [file.path, file]));
+  return { ...results[0], files: [...distinct.values()].slice(0, candidates) };
 }
 
 export async function fetchFile(client: ZoektClient, requested: string): Promise<RemoteFile> {
@@ -44,8 +60,9 @@ export async function fetchFile(client: ZoektClient, requested: string): Promise
   throw new PithError('not_found', `"${client.id}" has no ${shown}. Its paths start with a repository's name.`);
 }
 
-async function rarest(client: ZoektClient, needles: string[], scope: string): Promise<string[]> {
-  if (needles.length <= MOST_NEEDLES) return needles;
+/** Rarest first, without those that no file has. */
+async function byRarity(client: ZoektClient, needles: string[], scope: string): Promise<string[]> {
+  if (needles.length <= 1) return needles;
   const options = { MaxDocDisplayCount: 1, ShardMaxMatchCount: COMMON_FILES, TotalMaxMatchCount: COMMON_FILES };
   const counted = await Promise.all(
     needles.slice(0, MOST_COUNTED).map(async (needle) => {
@@ -54,7 +71,7 @@ async function rarest(client: ZoektClient, needles: string[], scope: string): Pr
     }),
   );
   const found = counted.filter(({ files }) => files > 0).sort((a, b) => a.files - b.files);
-  return found.slice(0, MOST_NEEDLES).map(({ needle }) => needle);
+  return found.map(({ needle }) => needle);
 }
 
 /** Matches file names as well as contents. */

@@ -45,7 +45,7 @@ withZoekt('candidates from several repositories are ranked as symbols, within a 
     expect(await search('discount', { path })).toEqual([expect.stringContaining(page)]);
   }
   expect(await search('say "hi" \\d or repo:x', { mode: 'exact' })).toEqual([expect.stringContaining('settings.py')]);
-  expect(await search('(?i)^\\s+DEF apply_\\w+', { mode: 'regex' })).toEqual([method]);
+  expect(await search('(?i)^ +DEF apply_\\w+', { mode: 'regex' })).toEqual([method]);
   expect(await search('*=', { limit: 1 })).toEqual([method]);
   await expect(search('(?<=a)b', { mode: 'regex' })).rejects.toThrow('[invalid_regex]');
 
