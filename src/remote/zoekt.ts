@@ -11,7 +11,8 @@ export interface CandidateRequest {
   path?: string;
 }
 
-const MOST_NEEDLES = 10;
+/** Zoekt's scoring does not weigh a word by its rarity, so the rarest few also get a search of their own. */
+const NEEDLES_PER_SEARCH = [20, 4];
 const MOST_COUNTED = 40;
 /** Counting stops here: a word in more files than this is common enough. */
 const COMMON_FILES = 2000;
@@ -26,12 +27,7 @@ export async function fetchCandidates(client: ZoektClient, { query, mode, path }
   const options = { MaxDocDisplayCount: candidates, Whole: true, ChunkMatches: true, ...MATCH_LIMITS };
   const needles = mode === 'exact' || mode === 'regex' ? [] : await byRarity(client, needlesOf(query), scope);
   if (needles.length === 0) return client.search(`${textQuery(query, mode === 'regex')} ${scope}`, options);
-  // Zoekt's scoring does not weigh a word by its rarity, so the rarest words also get searches of their own.
-  const widths = [
-    ...new Set(
-      (process.env.ZW?.split(',').map(Number) ?? [MOST_NEEDLES, 4, 1]).map((width) => Math.min(width, needles.length)),
-    ),
-  ];
+  const widths = [...new Set(NEEDLES_PER_SEARCH.map((width) => Math.min(width, needles.length)))];
   const results = await Promise.all(
     widths.map((width) =>
       client.search(`case:no ${anyOf(needles.slice(0, width).map(needleAtom))} ${scope}`, {
