@@ -43,7 +43,7 @@ const [program, worker] = await Promise.all([
   build({ ...common, entryPoints: ['src/index/worker.ts'], outfile: 'dist/chunks/worker.js' }),
 ]);
 const quickInputs = await Promise.all(
-  [...QUICK_COMMANDS.values()].map((name) => buildQuick(`src/cli/${name}.ts`, common)),
+  [...QUICK_COMMANDS.values(), 'forward'].map((name) => buildQuick(`src/cli/${name}.ts`, common)),
 );
 
 const linkProgram: Plugin = {

@@ -1,26 +1,28 @@
-import { statePaths } from '../config/paths.ts';
-import { askDaemon } from '../daemon/client.ts';
-import { codeOf } from '../support/error.ts';
-import { commandCaller, printReply } from './caller.ts';
-import { COMMANDS } from './commands.ts';
-import { progressDisplay } from './progress.ts';
+import { Command } from 'commander';
+import { messageOf, PithError } from '../support/error.ts';
+import { VERSION } from '../support/package.ts';
+import { COMMANDS, type CommandEntry } from './commands.ts';
+import { printError } from './output.ts';
 
-/** A running daemon gets a tool's command line as it was typed, which saves loading the parser and the tools. */
 export async function runProgram(args: string[]): Promise<void> {
-  // `pith search x | head` is no failure.
-  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));
-  const mayBeTwin = /^\w/.test(args[0] ?? '') && !COMMANDS.some(({ name }) => name === args[0]);
-  if (mayBeTwin && (await ranInDaemon(args))) return;
-  const { parseAndRun } = await import('./parser.ts');
-  await parseAndRun(args);
+  const program = new Command('pith').description('A local context engine for coding agents.').version(VERSION);
+  program.enablePositionalOptions().showSuggestionAfterError();
+  program.addHelpText('after', '\nRun a command and shorten its output:\n  pith -c "npm test"');
+  const wanted = args[0] === 'help' ? args[1] : args[0];
+  const isOwnCommand = COMMANDS.some(({ name }) => name === wanted);
+  try {
+    for (const { name, summary, load } of isOwnCommand ? COMMANDS : [...(await toolCommands()), ...COMMANDS]) {
+      const command = program.command(name).description(summary);
+      if (name === wanted) (await load())(command);
+    }
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    printError(`[${error instanceof PithError ? error.code : 'internal_error'}] ${messageOf(error)}`);
+    process.exitCode = 1;
+  }
 }
 
-async function ranInDaemon(words: string[]): Promise<boolean> {
-  const progress = progressDisplay();
-  const answer = await askDaemon(statePaths(), () => ({ kind: 'command', words, caller: commandCaller() }), {
-    onProgress: progress.show,
-  });
-  progress.clear();
-  if (answer?.reply) printReply(answer.reply, answer.json);
-  return !!answer?.reply;
+async function toolCommands(): Promise<CommandEntry[]> {
+  const { twinCommands } = await import('./tool-command.ts');
+  return twinCommands();
 }

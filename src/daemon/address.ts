@@ -13,12 +13,16 @@ import { type DaemonRecord, recordFile } from './protocol.ts';
 const MAX_SOCKET_PATH_BYTES = 103;
 
 /** Listens where only this user can connect, and tells clients where. The caller holds the daemon's lock. */
-export async function publish(server: Server, paths: StatePaths): Promise<{ address: string; withdraw(): void }> {
+export async function publish(
+  server: Server,
+  paths: StatePaths,
+  commands: string[],
+): Promise<{ address: string; withdraw(): void }> {
   const { address, leftover } = chooseAddress(paths);
   await once(server.listen(address), 'listening');
   if (leftover) chmodSync(address, PRIVATE_FILE_MODE);
   const file = recordFile(paths);
-  const record: DaemonRecord = { pid: process.pid, version: VERSION, address };
+  const record: DaemonRecord = { pid: process.pid, version: VERSION, address, commands };
   writeFileSync(`${file}.new`, JSON.stringify(record), { mode: PRIVATE_FILE_MODE });
   renameSync(`${file}.new`, file);
   return {

@@ -7,13 +7,8 @@ import { type Answer, type DaemonMessage, installedBuild, type Job, onMessage, r
 // A daemon that takes longer than this to accept a job is stopped or stuck.
 const ACCEPT_TIMEOUT_MS = 2000;
 
-// Read once: a server that outlives an upgrade still runs the old code.
-let build: string | undefined;
-
-export function ownBuild(): string {
-  build ??= installedBuild();
-  return build;
-}
+/** Read at the start: a server that outlives an upgrade still runs the old code. */
+export const OWN_BUILD = installedBuild();
 
 /** Has the daemon do a job. Gives nothing where the caller should do it instead, which is then safe. */
 export function askDaemon(
@@ -24,7 +19,7 @@ export function askDaemon(
   const record = readRecord(paths);
   if (!record || signal?.aborted || process.env.PITH_NO_DAEMON) return Promise.resolve(undefined);
   return new Promise((resolve) => {
-    const request = { version: VERSION, build: ownBuild(), paths, env: process.env, job: describeJob() };
+    const request = { version: VERSION, build: OWN_BUILD, paths, env: process.env, job: describeJob() };
     const socket = process.getBuiltinModule('node:net').connect(record.address);
     const hangUp = (): void => void socket.destroy();
     let answer: Answer | undefined;

@@ -47,6 +47,8 @@ export interface DaemonRecord {
   pid: number;
   version: string;
   address: string;
+  /** The commands that it may run, so that no other waits for it. */
+  commands?: string[];
 }
 
 const MAX_MESSAGE_LENGTH = 128 * 1024 * 1024;
@@ -66,7 +68,7 @@ export function readRecord(paths: StatePaths): DaemonRecord | undefined {
   }
 }
 
-/** Names the code on disk: the entry point names its chunks by their content. Empty while it is being replaced. */
+/** Names the code on disk: the entry point holds a hash of the program. Empty while it is being replaced. */
 export function installedBuild(): string {
   try {
     return readFileSync(builtFile('pith.js'), 'utf8') + readFileSync(builtFile('index-format'), 'utf8');

@@ -10,7 +10,7 @@ import { PithError } from '../support/error.ts';
 import { VERSION } from '../support/package.ts';
 import { tokenCounter } from '../tokens/count.ts';
 import { publish } from './address.ts';
-import { askDaemon, ownBuild } from './client.ts';
+import { askDaemon, OWN_BUILD } from './client.ts';
 import { sharedCall } from './dispatch.ts';
 import { sharesEnvironment } from './environment.ts';
 import {
@@ -31,7 +31,10 @@ export interface ParsedCommand {
   json: boolean;
 }
 
-type ParseCommand = (words: string[]) => ParsedCommand | undefined;
+export interface CommandLines {
+  names: string[];
+  parse(words: string[]): ParsedCommand | undefined;
+}
 
 interface Work {
   mutates: boolean;
@@ -48,13 +51,12 @@ const HANDOVER_MS = 10_000;
 
 /** The one process that keeps indexes warm for this user's commands and stdio servers. */
 export class Daemon {
-  private readonly build = ownBuild();
   private readonly jobs = new Set<Promise<unknown>>();
   private stepDown?: () => void;
 
   constructor(
     private readonly engine: Engine,
-    private readonly parseCommand: ParseCommand,
+    private readonly commands: CommandLines,
   ) {}
 
   /** Gives the record of the daemon that now serves: this one, or one as new that ran already. */
@@ -66,6 +68,7 @@ export class Daemon {
     const { address, withdraw } = await publish(
       createServer((socket) => this.serve(socket)),
       paths,
+      this.commands.names,
     );
     this.stepDown = () => {
       withdraw();
@@ -103,9 +106,9 @@ export class Daemon {
   }
 
   private accepts(request: Request): boolean {
-    if (request.build !== this.build && installedBuild() !== this.build) this.stop(EXIT_TO_RESTART);
+    if (request.build !== OWN_BUILD && installedBuild() !== OWN_BUILD) this.stop(EXIT_TO_RESTART);
     else if (isNewer(request.version, VERSION)) this.stop(0);
-    return !!this.stepDown && request.build === this.build && sharesEnvironment(this.engine, request);
+    return !!this.stepDown && request.build === OWN_BUILD && sharesEnvironment(this.engine, request);
   }
 
   private workFor(job: Job): Work | undefined {
@@ -115,7 +118,7 @@ export class Daemon {
       const ignore = (): Answer => ({});
       return { mutates: false, run: () => this.engine.warm(job.folder).then(ignore, ignore) };
     }
-    const parsed = job.kind === 'command' && this.parseCommand(job.words);
+    const parsed = job.kind === 'command' && this.commands.parse(job.words);
     if (!parsed) return undefined;
     const { operation, args, json } = parsed;
     const format = json ? 'structured' : 'text';
@@ -155,7 +158,7 @@ export class Daemon {
   }
 
   private sweep(): void {
-    if (installedBuild() !== this.build) this.stop(EXIT_TO_RESTART);
+    if (installedBuild() !== OWN_BUILD) this.stop(EXIT_TO_RESTART);
     else if (readRecord(this.engine.paths)?.pid !== process.pid) process.exit(EXIT_TO_RESTART);
     else if (this.jobs.size === 0) this.engine.releaseUnusedSince(Date.now() - IDLE_INDEX_MS);
   }

@@ -7,10 +7,11 @@ import { type ServiceManager, serviceUnit } from '../../daemon/unit.ts';
 import type { Engine } from '../../operations/engine.ts';
 import { builtFile } from '../../support/package.ts';
 import { print } from '../output.ts';
-import { parseTwin } from '../tool-command.ts';
+import { parseTwin, twinCommands } from '../tool-command.ts';
 
 export async function runDaemon(engine: Engine): Promise<void> {
-  const { pid, version, address } = await new Daemon(engine, parseTwin).start();
+  const commands = { names: twinCommands().map(({ name }) => name), parse: parseTwin };
+  const { pid, version, address } = await new Daemon(engine, commands).start();
   if (pid !== process.pid) return print(`A daemon is already running (pid ${pid}, version ${version}).`);
   announceServer(engine.paths, { kind: 'daemon', address });
   print(`The daemon is listening on ${address}`);
