@@ -29,7 +29,7 @@ const USUAL_ALLOWANCE = 8800;
 const USUAL_LENGTH = 30_000;
 const GROWTH = 0.4;
 /** What a unit gains from the best match that calls it or that it calls. */
-const NEIGHBOUR_SHARE = 0.3;
+const NEIGHBOUR_SHARE = 0.15;
 const MIN_RELEVANCE = 0.05;
 /** How many of the best matches bring their neighbours. */
 const SEEDS = 6;
@@ -62,7 +62,7 @@ export async function taskRows(
   const snapshot = snapshotOf(document, outline);
   if (!snapshot) keepBestLines([[0, source.text.length]]);
   const [best, ...others] = snapshot
-    ? candidatesIn(source, outline, rank(snapshot, query, { limit: MAX_CANDIDATES }).hits)
+    ? candidatesIn(source, outline, rank(snapshot, query, { limit: MAX_CANDIDATES, diversify: false }).hits)
     : [];
   if (best && lengthOf(source, best.ranges) > maxLength) keepBestLines(ownSpans(outline, best.unit, source));
   else if (best) {
