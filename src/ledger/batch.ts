@@ -1,16 +1,7 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject, sign, verify } from 'node:crypto';
-import {
-  appendFileSync,
-  closeSync,
-  existsSync,
-  linkSync,
-  openSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { appendFileSync, closeSync, existsSync, openSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { makePrivateFolder, PRIVATE_FILE_MODE } from '../storage/private-files.ts';
+import { createOnce, makePrivateFolder, PRIVATE_FILE_MODE } from '../storage/private-files.ts';
 import { codeOf, PithError } from '../support/error.ts';
 import { allLines, EMPTY_CHAIN, follows, type Head, parseEntry } from './chain.ts';
 import { LEDGER_FORMAT } from './entry.ts';
@@ -181,17 +172,7 @@ function keyFile({ folder }: Ledger): string {
 function signingKey(ledger: Ledger): KeyObject {
   const file = keyFile(ledger);
   if (!existsSync(file)) {
-    const draft = `${file}.${process.pid}`;
-    const pem = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
-    writeFileSync(draft, pem, { mode: PRIVATE_FILE_MODE });
-    try {
-      // Unlike a rename, this never replaces a key that another process has just made.
-      linkSync(draft, file);
-    } catch (error) {
-      if (codeOf(error) !== 'EEXIST') throw error;
-    } finally {
-      rmSync(draft);
-    }
+    createOnce(file, generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' }).toString());
   }
   return createPrivateKey(readFileSync(file));
 }

@@ -1,5 +1,6 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { appendFileSync, existsSync, linkSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { codeOf } from '../support/error.ts';
 
 export const PRIVATE_FOLDER_MODE = 0o700;
 export const PRIVATE_FILE_MODE = 0o600;
@@ -14,6 +15,20 @@ export function touchPrivateFile(path: string): void {
   if (existsSync(path)) return;
   makePrivateFolder(dirname(path));
   appendFileSync(path, '', { mode: PRIVATE_FILE_MODE });
+}
+
+/** Processes that start together all end up with the first one's file, and none sees it half written. */
+export function createOnce(file: string, text: string): void {
+  const draft = `${file}.${process.pid}`;
+  makePrivateFolder(dirname(file));
+  writeFileSync(draft, text, { mode: PRIVATE_FILE_MODE });
+  try {
+    linkSync(draft, file);
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+  } finally {
+    rmSync(draft);
+  }
 }
 
 /** Everything at or under `path` that other users of this machine may access. */
