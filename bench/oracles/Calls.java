@@ -28,15 +28,21 @@ public class Calls extends TreePathScanner<Void, Void> {
 
   @Override
   public Void visitMethodInvocation(MethodInvocationTree call, Void unused) {
-    report(call.getMethodSelect(), trees.getElement(getCurrentPath()));
+    if (areTyped(call.getArguments())) report(call.getMethodSelect(), trees.getElement(getCurrentPath()));
     return super.visitMethodInvocation(call, unused);
   }
 
   @Override
   public Void visitNewClass(NewClassTree creation, Void unused) {
     Tree type = creation.getIdentifier() instanceof ParameterizedTypeTree generic ? generic.getType() : creation.getIdentifier();
-    if (creation.getClassBody() == null) report(type, trees.getElement(getCurrentPath()));
+    if (creation.getClassBody() == null && areTyped(creation.getArguments())) report(type, trees.getElement(getCurrentPath()));
     return super.visitNewClass(creation, unused);
+  }
+
+  /** With an argument from a missing library, javac's choice among overloads is arbitrary. */
+  boolean areTyped(List<? extends ExpressionTree> arguments) {
+    return arguments.stream().map(argument -> trees.getTypeMirror(new TreePath(getCurrentPath(), argument)))
+        .noneMatch(type -> type == null || type.getKind() == javax.lang.model.type.TypeKind.ERROR);
   }
 
   void report(Tree callee, Element target) {

@@ -9,9 +9,10 @@ const files = readFileSync(0, 'utf8')
   .split('\n')
   .filter(Boolean)
   .map((path) => join(root, path));
+const inRepository = new Set(files);
 const configPath = join(root, 'tsconfig.json');
 const own = ts.parseJsonConfigFileContent(ts.readConfigFile(configPath, ts.sys.readFile).config ?? {}, ts.sys, root);
-const program = ts.createProgram(files, {
+const options = {
   ...own.options,
   allowJs: true,
   noEmit: true,
@@ -22,9 +23,12 @@ const program = ts.createProgram(files, {
   lib: undefined,
   types: ['node'],
   typeRoots: [join(process.env.NODE_PATH, '@types')],
-});
+};
+const host = ts.createCompilerHost(options);
+// In a JavaScript repository, declaration files would stand in for the code.
+host.fileExists = (path) => (inRepository.has(path) || !path.startsWith(root) || !path.endsWith('.ts')) && ts.sys.fileExists(path);
+const program = ts.createProgram(files, options, host);
 const checker = program.getTypeChecker();
-const inRepository = new Set(files);
 
 const lineOf = (node) => node.getSourceFile().getLineAndCharacterOfPosition(node.getStart()).line + 1;
 

@@ -89,7 +89,7 @@ export interface Rules {
   conversions: Record<string, string[]>;
   /** The types that every value converts to. */
   topTypes: string[];
-  /** The result types of well-known members and functions outside the repository. */
+  /** The result types of well-known members outside the repository, by `name`, `Type.name` or `Type.*`. */
   knownResults: Record<string, string>;
 
   /** Generic types that have the members of their argument: `Optional[T]`, `Box<T>`. */

@@ -1,5 +1,7 @@
 import { type Rules, words } from '../rules.ts';
 
+const BOXES = { Integer: 'int', Long: 'long', Float: 'float', Double: 'double', Boolean: 'boolean', String: 'String' };
+
 export const java: Partial<Rules> = {
   packages: 'declared',
   findModule: (_project, _fromPath, specifier) => ({ package: specifier }),
@@ -39,6 +41,7 @@ export const java: Partial<Rules> = {
     ...Object.fromEntries(words('length size indexOf hashCode ordinal').map((name) => [name, 'int'])),
     ...Object.fromEntries(words('equals isEmpty contains').map((name) => [name, 'boolean'])),
     charAt: 'char',
+...Object.fromEntries(Object.entries(BOXES).flatMap(([box, primitive]) => [[`${box}.*`, primitive], [`${box}.valueOf`, box]])),
   },
   elementMembers: words(`get getOrDefault computeIfAbsent remove next peek poll pop take first last getFirst getLast
     removeFirst removeLast getValue orElse orElseGet orElseThrow`),

@@ -63,13 +63,13 @@ export function valueOfReference(first: Reference | undefined, wanted: Wanted): 
   if (!reference || reference.value) return reference?.value;
   const { bindings, types = NO_TYPES, receiver } = reference;
   const scopes = bindings.flatMap(({ body }) => (body?.kind === 'function' ? [body] : []));
-  if (scopes.length) {
+  if (scopes.length && !bindings.some(({ type, body }) => type && !body)) {
     const callable: Callable = { kind: 'function', scopes, types, receiver };
     const { file } = scopes[0];
     const isGetter = receiver && file.rules.getter?.test(headerOf(scopes[0]));
     return isGetter ? invoke({ ...callable, scopes: scopes.slice(0, 1) }, file) : callable;
   }
-  const declared = bindings.find(({ type, body }) => type || body);
+  const declared = bindings.find(({ type }) => type) ?? bindings.find(({ body }) => body);
   const values = (declared ? [declared] : bindings.slice(0, MAX_ASSIGNMENTS)).map(valueOfBinding);
   return substitute(values.length === 1 ? values[0] : unionOf(values), types);
 }

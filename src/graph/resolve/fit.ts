@@ -58,7 +58,7 @@ function instanceDistance(value: Instance, type: Value, isClosed: boolean, rules
 function externalDistance(value: External, type: External, isClosed: boolean, rules: Rules): number {
   const areGeneric = type.arguments.length > 0 && value.arguments.length > 0;
   const inner = areGeneric ? Math.min(UNLIKELY, distance(value.arguments[0], type.arguments[0], rules)) : 0;
-  const nested = inner > TOP ? inner : inner / 8;
+  const nested = inner > TOP ? inner : inner / 32;
   if (value.name === type.name) return nested;
   const conversions = own(rules.conversions, value.name);
   if (conversions?.includes(type.name)) return 1 + conversions.indexOf(type.name) + nested;

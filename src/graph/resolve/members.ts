@@ -10,7 +10,7 @@ import { moduleMember, packageMember, typeSpelledBy, visiblePackages } from './m
 import { choose, ownerOf } from './names.ts';
 import { externalMember } from './outside.ts';
 import {
-  external,
+  
   type Instance,
   instanceOf,
   isSameType,
@@ -43,7 +43,7 @@ export function memberOf(
     case 'function': {
       const instance = instanceOf(value.kind === 'class' ? value.scope : value.scopes[0]);
       if (name === 'prototype') return valueReference(instance);
-      if (name === 'class' && from.rules.knownResults.class) return valueReference(external('Class', instance));
+      
       return instanceMember(instance, name, wanted, from);
     }
     case 'generic': {

@@ -13,8 +13,9 @@ export function settled(value: Value | undefined, rules: Rules): Value | undefin
   if (value?.kind !== 'package' || rules.packages === 'folder') return value;
   const dot = value.name.lastIndexOf('.');
   const name = value.name.slice(dot + 1);
-  const known = own(rules.knownResults, name);
-  if (known && dot > 0) return external(MEMBER, external(known));
+  const holder = value.name.split('.').at(-2);
+const known = [`${holder}.${name}`, name, `${holder}.*`].map((key) => own(rules.knownResults, key)).find(Boolean);
+ if (known && dot > 0) return external(MEMBER, external(known));
   const origin = { module: value.name.slice(0, Math.max(0, dot)), members: [name] };
   return { ...external(own(rules.typeSynonyms, name) ?? name), origin };
 }

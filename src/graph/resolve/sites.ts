@@ -152,7 +152,8 @@ function amongDeclarations(
   const { overloads, getter } = site.scope.file.rules;
   if (!overloads) {
     // Signatures for the type checker stand in front of the definition, and a property's setter after its getter.
-    const defined = symbols.filter((binding) => binding.body && symbolOf(binding)?.bodyStart !== undefined);
+    const isAssigned = ({ owner }: Binding): boolean => owner !== undefined && symbols[0].owner === undefined;
+const defined = symbols.filter((binding) => binding.body && !isAssigned(binding) && symbolOf(binding)?.bodyStart !== undefined);
     const sameFile = defined.filter(({ scope }) => scope.file === defined[0].scope.file);
     const property =
       sameFile.length > 1 ? sameFile.find(({ body }) => getter?.test(headerOf(body as Scope))) : undefined;

@@ -33,5 +33,6 @@
 
 (lambda_expression body: (_) @body) @scope.function
 (object_creation_expression (class_body) @scope.class)
+(enum_constant body: (_) @scope.class)
 [(block) (catch_clause) (try_with_resources_statement)] @scope.block
 [(for_statement) (enhanced_for_statement)] @scope.loop

@@ -1,0 +1,92 @@
+import { callKey } from '../languages/references.ts';
+import { roleOf } from '../search/file-roles.ts';
+import { type Edge, type Graph, isEdge, type Link } from './graph.ts';
+import { isCall } from './model/model.ts';
+
+export interface SliceOptions {
+  direction: 'callers' | 'callees' | 'both';
+  depth: number;
+  minConfidence: number;
+  keepAmbiguous: boolean;
+  maxNodes: number;
+}
+
+export interface SliceEdge extends Edge {
+  side: 'callers' | 'callees';
+  /** 1 for an edge of a root. */
+  depth: number;
+}
+
+export interface Slice {
+  edges: SliceEdge[];
+  /** Calls of a root's name that may or may not reach it, and a root's own calls that lead nowhere known. */
+  unresolved: (Link & { side: SliceEdge['side'] })[];
+  /** How many symbols were left out at `maxNodes`. */
+  omitted: number;
+}
+
+const MAX_TEST_DEPTH = 3;
+// The search for tests passes over names that so many files call that nearly every test would be reached.
+const MAX_CALLING_FILES = 40;
+const MAX_SYMBOLS_SEARCHED = 24;
+
+/** The calls around some symbols, the nearest first. */
+export function sliceAround(graph: Graph, roots: number[], options: SliceOptions): Slice {
+  const { direction, minConfidence, keepAmbiguous, maxNodes } = options;
+  const slice: Slice = { edges: [], unresolved: [], omitted: 0 };
+  const [nodes, omitted] = [new Set(roots), new Set<number>()];
+  const sides = direction === 'both' ? (['callers', 'callees'] as const) : [direction];
+  const walks = sides.map((side) => ({ side, frontier: roots, seen: new Set(roots) }));
+  for (let depth = 1; depth <= options.depth; depth++) {
+    for (const walk of walks) {
+      const { side, seen } = walk;
+      const links = walk.frontier.flatMap((unit) => (side === 'callers' ? graph.linksTo(unit) : graph.linksFrom(unit)));
+      walk.frontier = [];
+      for (const link of sourceFirst(graph, links)) {
+        if (!isEdge(link, minConfidence) || (link.status === 'ambiguous' && !keepAmbiguous)) {
+          const isOpen = link.status === 'unresolved' || link.status === 'ambiguous' || link.to !== undefined;
+          if (depth === 1 && isOpen) slice.unresolved.push({ ...link, side });
+          continue;
+        }
+        const far = side === 'callers' ? link.from : link.to;
+        if (side === 'callees' && link.kind === 'type') continue;
+        if (!nodes.has(far) && nodes.size >= maxNodes + roots.length) {
+          omitted.add(far);
+          continue;
+        }
+        nodes.add(far);
+        slice.edges.push({ ...link, side, depth });
+        if (!seen.has(far) && (side === 'callers' || isCall(link))) walk.frontier.push(far);
+        seen.add(far);
+      }
+    }
+  }
+  return { ...slice, omitted: omitted.size };
+}
+
+export function isTest({ snapshot }: Graph, unit: number): boolean {
+  return roleOf(snapshot.fileOf(unit).path) === 'test';
+}
+
+export function sourceFirst<T extends Link>(graph: Graph, links: T[]): T[] {
+  const tests = new Set([...new Set(links.map(({ from }) => from))].filter((unit) => isTest(graph, unit)));
+  return links.toSorted((a, b) => +tests.has(a.from) - +tests.has(b.from) || +!isCall(a) - +!isCall(b));
+}
+
+/** The test code that reaches some symbols through a few calls, the nearest first. */
+export function testsReaching(graph: Graph, roots: number[]): number[] {
+  const { snapshot } = graph;
+  const tests = new Set(roots.filter((unit) => isTest(graph, unit)));
+  const seen = new Set(roots);
+  const isRare = (unit: number): boolean =>
+    snapshot.postings(callKey(snapshot.unit(unit).symbol?.name ?? '')).units.length <= MAX_CALLING_FILES;
+  let frontier = roots;
+  for (let depth = 0; depth < MAX_TEST_DEPTH; depth++) {
+    const callers = new Set(frontier.flatMap((unit) => graph.callers(unit)).map(({ from }) => from));
+    const fresh = [...callers].filter((unit) => !seen.has(unit));
+    for (const unit of fresh) seen.add(unit);
+    for (const unit of fresh) if (isTest(graph, unit)) tests.add(unit);
+    frontier = fresh.filter((unit) => !tests.has(unit) && isRare(unit)).slice(0, MAX_SYMBOLS_SEARCHED);
+  }
+  return [...tests];
+}

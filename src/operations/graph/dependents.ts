@@ -1,0 +1,127 @@
+import type * as z from 'zod';
+import { importersOf, importsOf } from '../../graph/dependents.ts';
+import { type Graph, graphOf } from '../../graph/graph.ts';
+import { folderOf } from '../../graph/languages/paths.ts';
+import { rulesFor } from '../../graph/languages/index.ts';
+import { filesAt } from '../../graph/lookup.ts';
+import type { IndexedFile } from '../../index/snapshot.ts';
+import { type ImportFact, importKey } from '../../languages/references.ts';
+import { languageById } from '../../languages/table.ts';
+import { groupBy } from '../../support/collections.ts';
+import { PithError } from '../../support/error.ts';
+import { clip } from '../../support/text.ts';
+import type { Call } from '../call.ts';
+import type { Draft } from '../operation.ts';
+import { locationData } from '../render.ts';
+import { type Item, inTurns, listingDraft, type Section } from './listing.ts';
+import type { dependentsInput } from './tools.ts';
+
+const MAX_FILES = 200;
+
+const IMPORTED_BY: Section = { title: 'Imported by', field: 'imported_by' };
+const USED_BY: Section = { title: 'Used with no import of its own by', field: 'used_by' };
+const IMPORTS: Section = { title: 'Imports', field: 'imports' };
+const SYMBOLS: Section = { title: 'Symbols', field: 'symbols' };
+
+export async function dependents({ path, module, offset, repo_id }: z.output<typeof dependentsInput>, call: Call): Promise<Draft> {
+  const written = path ?? module;
+  if (written === undefined || (path && module)) throw new PithError('invalid_argument', 'Give either path or module.');
+  const graph = graphOf((await call.open(repo_id)).snapshot);
+  const files = filesNamed(graph, written);
+  if (files.length > MAX_FILES)
+    throw new PithError('too_broad', `${clip(written, 100)} has ${files.length} files; the limit is ${MAX_FILES}. Name a part of it.`);
+  const own = new Set(files.map((file) => file.path));
+  const importers = files.length
+    ? files.flatMap((file) => importersOf(graph.model(file)).map(({ file: { path }, facts }) => ({ path, facts })))
+    : importersOfOutside(graph, written);
+  if (files.length + importers.length === 0)
+    throw new PithError('not_found', `No indexed source file, folder or imported module is named "${clip(written, 100)}".`);
+  const byPath = groupBy(importers.filter((importer) => !own.has(importer.path)), (importer) => importer.path);
+  const importedBy = [...byPath].map(([path, found]): Item => {
+    const facts = found.flatMap((importer) => importer.facts);
+    const { line, module } = facts[0];
+    const text = `${path}:${line}${details(facts)}`;
+    return { section: IMPORTED_BY, text, data: { path, line, module, ...detailData(facts) }, file: graph.snapshot.fileAt(path) };
+  });
+  const usedBy = usersOf(graph, files).filter((user) => !own.has(user) && !byPath.has(user));
+  return listingDraft({
+    heading: [files.length === 1 ? files[0].path : `${clip(written, 100)} (${files.length ? `${files.length} files` : 'outside the repository'})`],
+    sections: [IMPORTED_BY, USED_BY, IMPORTS, SYMBOLS],
+    items: inTurns(
+      importedBy,
+      usedBy.map((user): Item => ({ section: USED_BY, text: user, data: { path: user } })),
+      importItems(graph, files, own),
+      files.flatMap((file) => symbolItems(graph, file, files.length > 1)),
+    ),
+    notes: importedBy.length ? [] : ['No file imports it. An import whose name is computed cannot be followed.'],
+    offset,
+    files: files.slice(0, 1),
+    data: (fields, omitted) => ({ path: files.length === 1 ? files[0].path : null, ...fields, omitted }),
+  });
+}
+
+/** A file, a folder, or the module that an import of this name leads to. */
+function filesNamed({ snapshot, workspace }: Graph, written: string): IndexedFile[] {
+  const sources = snapshot.files.filter(({ language }) => languageById(language));
+  const exact = filesAt(snapshot, written);
+  if (exact.length) return exact;
+  const folder = `${written.replace(/^\.\/|\/$/g, '')}/`;
+  const inFolder = sources.filter(({ path }) => path.startsWith(folder));
+  if (written.includes('/') && inFolder.length) return inFolder;
+  for (const language of new Set(sources.map((file) => file.language))) {
+    const { findModule, packages } = rulesFor(language);
+    const location = findModule(workspace.files, '', written) ?? findModule(workspace.files, '', `./${written}`);
+    const file = location && 'file' in location ? snapshot.fileAt(location.file) : undefined;
+    if (file) return [file];
+    const inPackage = location && 'package' in location && packages === 'folder';
+    if (inPackage) return sources.filter(({ path }) => folderOf(path) === location.package);
+  }
+  const tail = `/${written.replaceAll('.', '/')}`;
+  const named = sources.filter(({ path }) => [path.replace(/\.\w+$/, ''), folderOf(path)].some((stem) => `/${stem}`.endsWith(tail)));
+  return inFolder.length ? inFolder : named;
+}
+
+function importersOfOutside({ snapshot }: Graph, module: string): { path: string; facts: ImportFact[] }[] {
+  return snapshot.filesWith(importKey(module)).flatMap((file) => {
+    const facts = snapshot.references(file).imports.filter((fact) => fact.module === module);
+    return facts.length ? [{ path: file.path, facts }] : [];
+  });
+}
+
+/** Files of one package use each other without imports. */
+function usersOf(graph: Graph, files: IndexedFile[]): string[] {
+  const { snapshot } = graph;
+  const units = files
+    .filter(({ language }) => rulesFor(language).packages !== 'none')
+    .flatMap((file) => snapshot.outline(file).symbols.flatMap(({ parent, kind }, index) => (parent < 0 && kind !== 'method' ? [file.firstUnit + index] : [])));
+  return [...new Set(units.flatMap((unit) => graph.callers(unit)).map(({ from }) => snapshot.fileOf(from).path))];
+}
+
+function importItems(graph: Graph, files: IndexedFile[], own: Set<string>): Item[] {
+  const all = files.flatMap((file) => importsOf(graph.model(file))).filter(({ paths }) => !own.has(paths[0]));
+  return [...groupBy(all, ({ fact }) => fact.module)].map(([module, group]) => {
+    const facts = group.map(({ fact }) => fact);
+    const [path] = group.flatMap(({ paths }) => paths);
+    const text = ` ${facts[0].line} ${module}${path ? ` → ${path}` : ''}${details(facts)}`;
+    return { section: IMPORTS, text, data: { module, line: facts[0].line, path: path ?? null, ...detailData(facts) } };
+  });
+}
+
+function symbolItems({ snapshot }: Graph, file: IndexedFile, namesFile: boolean): Item[] {
+  const symbols = snapshot.outline(file).symbols.filter(({ parent, kind }) => parent < 0 && kind !== 'method');
+  return symbols.map((symbol) => ({
+    section: SYMBOLS,
+    group: namesFile ? file.path : undefined,
+    text: ` ${symbol.line} ${symbol.kind} ${symbol.qualifiedName}`,
+    data: { ...locationData(file.path, symbol, symbol), kind: symbol.kind },
+  }));
+}
+
+function detailData(facts: ImportFact[]): { names: string[]; dynamic: boolean } {
+  return { names: [...new Set(facts.flatMap(({ name }) => name ?? []))], dynamic: facts.some(({ variant }) => variant === 'dynamic') };
+}
+
+function details(facts: ImportFact[]): string {
+  const { names, dynamic } = detailData(facts);
+  return `${names.length ? ` (${clip(names.join(', '), 120)})` : ''}${dynamic ? ' [dynamic]' : ''}`;
+}

@@ -1,0 +1,204 @@
+import type * as z from 'zod';
+import { linesOf, sourceRow } from '../../context/rows.ts';
+import { type Graph, graphOf, isEdge, type Link } from '../../graph/graph.ts';
+import { type SliceOptions, sliceAround, sourceFirst } from '../../graph/impact.ts';
+import { isCall } from '../../graph/model/model.ts';
+import type { Snapshot } from '../../index/snapshot.ts';
+import { TYPE_KINDS } from '../../languages/facts.ts';
+import { roleOf } from '../../search/file-roles.ts';
+import { groupBy } from '../../support/collections.ts';
+import { clip, plural } from '../../support/text.ts';
+import type { Call } from '../call.ts';
+import type { Draft } from '../operation.ts';
+import { addEdgesAcross, edgeLists } from './edges.ts';
+import { type Item, inTurns, listingDraft, type Section } from './listing.ts';
+import {
+  candidateItem,
+  candidatesDraft,
+  definitionsNamed,
+  noCallersNote,
+  signatureItem,
+  siteItem,
+  symbolAt,
+  symbolData,
+  symbolHeading,
+} from './symbols.ts';
+import type { contextInput, inspectInput } from './tools.ts';
+
+// The body gets this many characters for each token of the budget before its neighbours get any: about half.
+const BODY_CHARACTERS_PER_TOKEN = 1.8;
+const MAX_LINE_LENGTH = 1000;
+const MAX_SIBLINGS = 8;
+const MAX_NAMESAKES = 5;
+
+export async function inspect({ query, view: given, repo_id }: z.output<typeof inspectInput>, call: Call): Promise<Draft> {
+  const opened = await call.open(repo_id);
+  const { snapshot } = opened;
+  const view = given ?? call.config.server.default_view ?? 'normal';
+  const units = definitionsNamed(snapshot, query);
+  const unit = soleDefinition(snapshot, units);
+  if (unit === undefined) return candidatesDraft(opened, query, units, { symbol: null, packet: null });
+  const symbol = symbolAt(snapshot, unit);
+  const graph = graphOf(snapshot);
+  const namesakes: Section = { title: 'Also so named', field: 'candidates' };
+  const others = units.filter((other) => other !== unit).slice(0, MAX_NAMESAKES);
+  const body = bodyOf(snapshot, unit, 0, call.budget);
+  const members: Section = { title: 'Members', field: 'members' };
+  const memberItems = body.rest.length && TYPE_KINDS.has(symbol.kind) ? childItems(snapshot, unit, members) : [];
+  const packet = view === 'full' ? packetOf(graph, unit) : { sections: [], near: [], far: [], unresolved: 0, hasCallers: true };
+  const first = memberItems.length ? body.first.slice(0, body.first.length >> 2) : body.first;
+  const content = [...first, ...inTurns(memberItems, packet.near), ...(memberItems.length ? [] : body.rest), ...packet.far];
+  const unshown = memberItems.length ? body.first.length + body.rest.length - first.length : 0;
+  const section = body.section;
+  return listingDraft({
+    heading: [symbolHeading(snapshot, unit), ...(view === 'minimal' ? [symbol.signature] : [])],
+    sections: [section, members, ...packet.sections, namesakes],
+    items: [...(view === 'minimal' ? [] : content), ...others.map((other) => candidateItem(snapshot, other, namesakes))],
+    notes: [
+      ...(unshown && view !== 'minimal' ? [section.more?.(unshown, first.length) ?? ''] : []),
+      ...(packet.hasCallers ? [] : [noCallersNote(opened, unit, packet.unresolved)]),
+    ],
+    files: [snapshot.fileOf(unit)],
+    data: ({ candidates, body: lines, ...lists }, omitted) => {
+      const text = view === 'minimal' ? {} : { body: lines.join('\n'), body_line: body.firstLine };
+      const left = unshown ? { ...omitted, body: (omitted.body ?? 0) + unshown } : omitted;
+      return view === 'full'
+        ? { symbol: symbolData(snapshot, unit), candidates, packet: { ...text, ...lists, omitted: left } }
+        : { symbol: { ...symbolData(snapshot, unit), ...text, ...lists, omitted: left }, candidates, packet: null };
+    },
+  });
+}
+
+export async function symbolContext(input: z.output<typeof contextInput>, call: Call): Promise<Draft> {
+  const opened = await call.open(input.repo_id);
+  const { snapshot } = opened;
+  const units = definitionsNamed(snapshot, input.symbol_id);
+  const unit = soleDefinition(snapshot, units);
+  if (unit === undefined) return candidatesDraft(opened, input.symbol_id, units, { symbol: null, edges: [] });
+  const { depth, body_offset_line: skipped, include_body } = input;
+  const maxNodes = call.config.server.max_graph_nodes;
+  const options: SliceOptions = { direction: 'both', depth, minConfidence: 0.5, keepAmbiguous: false, maxNodes };
+  const slice = sliceAround(graphOf(snapshot), [unit], options);
+  const edges = edgeLists(snapshot, slice);
+  await addEdgesAcross(call, opened, [unit], options, edges);
+  const body = bodyOf(snapshot, unit, include_body ? skipped : Infinity, call.budget);
+  const unresolved = slice.unresolved.filter(({ side }) => side === 'callers').length;
+  return listingDraft({
+    heading: [symbolHeading(snapshot, unit), ...(body.first.length && !skipped ? [] : [symbolAt(snapshot, unit).signature])],
+    sections: [body.section, ...edges.sections],
+    items: [...body.first, ...inTurns(edges.callers, edges.callees, edges.unresolved), ...body.rest],
+    notes: [
+      ...(depth > 0 && edges.callers.length === 0 ? [noCallersNote(opened, unit, unresolved)] : []),
+      ...(slice.omitted ? [`${plural(slice.omitted, 'more symbol')} left out at server.max_graph_nodes.`] : []),
+    ],
+    files: [snapshot.fileOf(unit)],
+    data: ({ body: lines, ...lists }, omitted) => {
+      const window = { body: lines.join('\n'), body_line: body.firstLine, next_body_offset_line: omitted.body ? skipped + lines.length : null };
+      return { symbol: { ...symbolData(snapshot, unit), ...(include_body ? window : {}) }, ...lists, omitted };
+    },
+  });
+}
+
+/** The only definition, or the only one outside tests and examples. */
+function soleDefinition(snapshot: Snapshot, units: number[]): number | undefined {
+  const inSource = units.filter((unit) => roleOf(snapshot.fileOf(unit).path) === 'source');
+  return units.length === 1 || inSource.length === 1 ? units[0] : undefined;
+}
+
+/** A symbol's lines, split where its neighbours get their turn. */
+function bodyOf(snapshot: Snapshot, unit: number, skipped: number, budget: number): { section: Section; first: Item[]; rest: Item[]; firstLine: number } {
+  const source = snapshot.source(snapshot.fileOf(unit));
+  const [start, end] = linesOf(source, symbolAt(snapshot, unit).span);
+  const section: Section = {
+    title: '',
+    field: 'body',
+    more: (hidden, shown) => `… ${plural(hidden, 'more line')}: get_symbol_context body_offset_line=${skipped + shown}`,
+  };
+  const [first, rest]: Item[][] = [[], []];
+  let room = budget * BODY_CHARACTERS_PER_TOKEN;
+  for (let line = start + skipped; line <= end; line++) {
+    const row = sourceRow(source, line);
+    const text = clip(row.text, MAX_LINE_LENGTH);
+    room -= row.label.length + text.length;
+    (room > 0 || first.length === 0 ? first : rest).push({ section, text: row.label + text, data: text });
+  }
+  return { section, first, rest, firstLine: start + skipped };
+}
+
+function childItems(snapshot: Snapshot, parent: number, section: Section): Item[] {
+  const file = snapshot.fileOf(parent);
+  return snapshot.outline(file).symbols.flatMap((symbol, index) => {
+    if (symbol.parent !== parent - file.firstUnit) return [];
+    const item = signatureItem(snapshot, file.firstUnit + index, section);
+    return [{ ...item, group: undefined, text: ` ${symbol.line} ${clip(symbol.signature, 160)}` }];
+  });
+}
+
+/** What is needed to edit a symbol, beyond its body. `near` matters more than `far`. */
+function packetOf(graph: Graph, unit: number): { sections: Section[]; near: Item[]; far: Item[]; unresolved: number; hasCallers: boolean } {
+  const { snapshot } = graph;
+  const file = snapshot.fileOf(unit);
+  const symbol = symbolAt(snapshot, unit);
+  const [callers, unresolved, callees, open, types, bases, derived, imports, siblings] = [
+    ['Callers', 'callers'],
+    ['Unresolved calls of that name', 'unresolved'],
+    ['Callees', 'callees'],
+    ['Possible callees', 'possible_callees'],
+    ['Types', 'types'],
+    ['Overrides', 'overrides'],
+    ['Implementations', 'implementations'],
+    ['Imports', 'imports'],
+    ['Siblings', 'siblings'],
+  ].map(([title, field]): Section => ({ title, field }));
+  const incoming = sourceFirst(graph, graph.linksTo(unit));
+  const byCaller = [...groupBy(incoming.filter((link) => isEdge(link)), ({ from }) => from).values()];
+  const doubtful = incoming.filter((link) => !isEdge(link));
+  const isInside = (other: number): boolean =>
+    snapshot.fileOf(other) === file && other >= unit && symbolAt(snapshot, other).span[1] <= symbol.span[1];
+  const outgoing = graph.linksFrom(unit);
+  const signatures = (units: number[], section: Section): Item[] =>
+    [...new Set(units)].filter((other) => !isInside(other)).map((other) => signatureItem(snapshot, other, section));
+  const targets = (wanted: (link: Link) => boolean): number[] => outgoing.filter(wanted).flatMap(({ to }) => to ?? []);
+  const called = targets((link) => isEdge(link) && link.kind !== 'type');
+  const site = (section: Section) => (link: Link) => siteItem(snapshot, link, section);
+  const parentItems = symbol.parent < 0 ? [] : childItems(snapshot, file.firstUnit + symbol.parent, siblings);
+  const distance = ({ data }: Item): number => Math.abs((data as { line: number }).line - symbol.line);
+  const nearby = parentItems.filter(distance).sort((a, b) => distance(a) - distance(b)).slice(0, MAX_SIBLINGS);
+  return {
+    sections: [callers, unresolved, callees, open, types, bases, derived, imports, siblings],
+    near: inTurns(
+      signatures(called, callees),
+      // Every caller's first line comes before any caller's second.
+      inTurns(...byCaller).map(site(callers)),
+      signatures(graph.overridden(unit), bases),
+    ),
+    far: inTurns(
+      doubtful.map(site(unresolved)),
+      signatures(targets((link) => !isEdge(link) && isCall(link)), open),
+      signatures(graph.implementations(unit), derived),
+      signatures(targets((link) => link.kind === 'type' && !called.includes(link.to as number)), types),
+      importItems(snapshot, unit, imports),
+      nearby,
+    ),
+    unresolved: doubtful.length,
+    hasCallers: byCaller.length > 0,
+  };
+}
+
+/** The imports whose names the symbol's text holds. */
+function importItems(snapshot: Snapshot, unit: number, section: Section): Item[] {
+  const file = snapshot.fileOf(unit);
+  const model = graphOf(snapshot).model(file);
+  const { span } = symbolAt(snapshot, unit);
+  const words = new Set(model.source.text.slice(...span).match(/[\p{L}\p{N}_$]+/gu));
+  const used = model.bindings.flatMap(({ name, imported, value, start }) => {
+    const required = value && model.imports.find((fact) => value[0] <= fact.span[0] && fact.span[1] <= value[1]);
+    const fact = imported ?? required;
+    return fact && words.has(name) && (start < span[0] || start > span[1]) ? [{ name, fact }] : [];
+  });
+  return [...groupBy(used, ({ fact }) => fact.module)].map(([module, own]) => {
+    const names = own.map(({ name }) => name);
+    const listed = names.length === 1 && module.endsWith(names[0]) ? '' : `: ${names.join(', ')}`;
+    return { section, text: ` ${own[0].fact.line} ${module}${listed}`, data: { module, line: own[0].fact.line, names } };
+  });
+}

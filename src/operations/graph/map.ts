@@ -1,0 +1,67 @@
+import type * as z from 'zod';
+import { graphOf } from '../../graph/graph.ts';
+import { rankForMap } from '../../graph/repo-map.ts';
+import { parseQuery } from '../../search/query.ts';
+import { rank } from '../../search/rank.ts';
+import { groupBy } from '../../support/collections.ts';
+import { clip } from '../../support/text.ts';
+import { pathFilter } from '../../workspace/path-filter.ts';
+import type { Call } from '../call.ts';
+import { unparsedNote } from '../coverage.ts';
+import type { Draft } from '../operation.ts';
+import { locationData } from '../render.ts';
+import { symbolAt } from './symbols.ts';
+import type { mapInput } from './tools.ts';
+
+const MIN_TOKENS_PER_SYMBOL = 6;
+const QUERY_MATCHES = 40;
+// Past the leading symbols, a name says enough.
+const SYMBOLS_WITH_MEMBERS = 12;
+
+export async function map({ query, path, format, include_tests, repo_id }: z.output<typeof mapInput>, call: Call): Promise<Draft> {
+  const opened = await call.open(repo_id);
+  const { snapshot, repository } = opened;
+  const filter = path ? pathFilter(repository.root, path) : undefined;
+  const matches = query ? MATCHES : [];
+  const limit = Math.ceil(call.budget / MIN_TOKENS_PER_SYMBOL);
+  const { entries, total } = rankForMap(graphOf(snapshot), { filter, includeTests: include_tests, matches, limit });
+  const rows = entries.map(({ unit, marks, members }, place) => {
+    const [file, symbol] = [snapshot.fileOf(unit), symbolAt(snapshot, unit)];
+    const isFull = format === 'full';
+    const methods = isFull || place < SYMBOLS_WITH_MEMBERS * Math.max(1, call.budget / 1024) ? members.map((member) => symbolAt(snapshot, member)) : [];
+    const kind = symbol.kind === 'function' ? '' : `${symbol.kind} `;
+    const head = isFull ? clip(symbol.signature, 160) : `${kind}${symbol.qualifiedName}${kind ? '' : '()'}`;
+    const tail = isFull
+      ? methods.map(({ line, signature }) => `\n  ${line} ${clip(signature, 160)}`).join('')
+      : `${methods.length ? ':' : ''}${methods.map(({ name }) => ` ${name}`).join('')}`;
+    const data = { ...locationData(file.path, symbol, symbol), kind: symbol.kind, marks, members: methods.map(({ name }) => name) };
+    return { file, symbol, data, text: ` ${symbol.line} ${head}${marks.length ? ` [${marks.join('; ')}]` : ''}${tail}` };
+  });
+  const notes = total ? [] : ['No source file has symbols there.', ...unparsedNote(opened, filter)];
+  return {
+    parts: rows.length,
+    render(shown) {
+      const listed = rows.slice(0, shown);
+      const byFile = groupBy(listed, ({ file }) => file);
+      const root = commonFolder([...byFile.keys()].map((file) => file.path));
+      const lines = [...byFile].flatMap(([file, own]) => [
+        file.path.slice(root.length),
+        ...own.sort((a, b) => a.symbol.line - b.symbol.line).map(({ text }) => text),
+      ]);
+      const footer = shown < total ? [`${shown} of ${total} top-level symbols; narrow with path or query.`] : notes;
+      return {
+        text: [...(root ? [`In ${root}`] : []), ...lines, ...footer].join('\n'),
+        data: { symbols: listed.map(({ data }) => data), total },
+        files: [...byFile.keys()],
+        isCut: shown < total,
+      };
+    },
+  };
+}
+
+/** The folder that all the paths start with, where it is long enough to be worth saying once. */
+function commonFolder(paths: string[]): string {
+  let folder = paths.length > 3 ? paths[0].replace(/[^/]*$/, '') : '';
+  while (!paths.every((path) => path.startsWith(folder))) folder = folder.replace(/[^/]*\/$/, '');
+  return folder.split('/').length > 2 ? folder : '';
+}

@@ -1,0 +1,105 @@
+import type { Link } from '../../graph/graph.ts';
+import { lookUpSymbol, refOf } from '../../graph/lookup.ts';
+import { rulesFor } from '../../graph/languages/index.ts';
+import type { Snapshot } from '../../index/snapshot.ts';
+import { type SymbolFact, TYPE_KINDS } from '../../languages/facts.ts';
+import { lastSegment } from '../../languages/references.ts';
+import { findSymbols } from '../../search/symbol-search.ts';
+import { clip } from '../../support/text.ts';
+import type { OpenRepository } from '../call.ts';
+import { unparsedNote, unsearchedNote } from '../coverage.ts';
+import type { Draft } from '../operation.ts';
+import { excerpt, lineRange, locationData } from '../render.ts';
+import { type Item, listingDraft, type Section } from './listing.ts';
+
+const MAX_SUGGESTIONS = 8;
+const LINE_WIDTH = 110;
+
+export function symbolAt(snapshot: Snapshot, unit: number): SymbolFact {
+  return snapshot.unit(unit).symbol as SymbolFact;
+}
+
+/** The distinct definitions that a name stands for. A type stands for its constructors, a function for its signatures. */
+export function definitionsNamed(snapshot: Snapshot, text: string): number[] {
+  const units = lookUpSymbol(snapshot, text);
+  const standsFor = (unit: number, other: number): boolean => {
+    const file = snapshot.fileOf(unit);
+    if (file !== snapshot.fileOf(other)) return false;
+    const [symbol, twin] = [symbolAt(snapshot, unit), symbolAt(snapshot, other)];
+    if (twin.kind === 'constructor') return TYPE_KINDS.has(symbol.kind);
+    const isSignature = twin.bodyStart === undefined || /@[\w.]*overload\b/.test(snapshot.source(file).text.slice(twin.span[0], twin.bodyStart));
+    return unit > other && isSignature && symbol.qualifiedName === twin.qualifiedName && !rulesFor(file.language).overloads;
+  };
+  return units.filter((unit) => !units.some((other) => other !== unit && standsFor(other, unit)));
+}
+
+export function symbolData(snapshot: Snapshot, unit: number): Record<string, unknown> {
+  const symbol = symbolAt(snapshot, unit);
+  const { kind, signature } = symbol;
+  return { ...locationData(snapshot.fileOf(unit).path, symbol, symbol), kind, signature, ref: refOf(snapshot, unit) };
+}
+
+export function symbolHeading(snapshot: Snapshot, unit: number): string {
+  const symbol = symbolAt(snapshot, unit);
+  return `${snapshot.fileOf(unit).path}:${lineRange(symbol)} ${symbol.kind} ${symbol.qualifiedName} ref=${refOf(snapshot, unit)}`;
+}
+
+export function candidateItem(snapshot: Snapshot, unit: number, section: Section): Item {
+  const text = `${symbolHeading(snapshot, unit)} ${clip(symbolAt(snapshot, unit).signature, LINE_WIDTH)}`;
+  return { section, text, data: symbolData(snapshot, unit), file: snapshot.fileOf(unit) };
+}
+
+/** A symbol's signature under its path. */
+export function signatureItem(snapshot: Snapshot, unit: number, section: Section): Item {
+  const [file, symbol] = [snapshot.fileOf(unit), symbolAt(snapshot, unit)];
+  const owner = symbol.qualifiedName.slice(0, -symbol.name.length - 1);
+  const text = ` ${symbol.line} ${owner && `${owner}: `}${clip(symbol.signature, 2 * LINE_WIDTH)}`;
+  return { section, group: file.path, text, file, data: { ...locationData(file.path, symbol, symbol), signature: symbol.signature } };
+}
+
+/** The line of a site under its path, with what holds it. */
+export function siteItem(snapshot: Snapshot, link: Link, section: Section, label = ''): Item {
+  const file = snapshot.fileOf(link.from);
+  const line = snapshot.source(file).line(link.line);
+  const code = excerpt(line, line.indexOf(link.name), LINE_WIDTH);
+  const symbol = snapshot.nameOf(link.from) || null;
+  return {
+    section,
+    group: file.path,
+    text: ` ${link.line}${symbol ? ` ${symbol}` : ''}${label}${certainty(link)}: ${code}`,
+    data: { path: file.path, line: link.line, symbol, name: link.name, text: code, confidence: link.confidence, reason: link.reason },
+    file,
+  };
+}
+
+/** Nothing for an edge that is as good as certain. */
+export function certainty({ to, confidence, reason }: Link): string {
+  return to === undefined || confidence >= 0.9 ? '' : ` [${reason === 'name' ? 'name only' : reason} ${confidence}]`;
+}
+
+/** The reply to a name that stands for no definition, or for several. It never answers about another symbol. */
+export function candidatesDraft(opened: OpenRepository, text: string, units: number[], empty: Record<string, unknown>): Draft {
+  const { snapshot } = opened;
+  const isMissing = units.length === 0;
+  const section: Section = { title: isMissing ? 'Similar names' : 'Candidates', field: isMissing ? 'suggestions' : 'candidates' };
+  const name = lastSegment(text.trim()) || text;
+  const similar = (): number[] =>
+    [name, name.slice(0, Math.max(3, name.length >> 1))].map((part) => findSymbols(snapshot, part, {})).find(({ length }) => length) ?? [];
+  const shown = isMissing ? similar().slice(0, MAX_SUGGESTIONS) : units;
+  const quoted = `"${clip(text, 100)}"`;
+  return listingDraft({
+    heading: [isMissing ? `Symbol ${quoted} not found.` : `${quoted} is ambiguous. Ask again with a ref or path:name.`],
+    sections: [section],
+    items: shown.map((unit) => candidateItem(snapshot, unit, section)),
+    notes: isMissing ? [...unparsedNote(opened, undefined), ...unsearchedNote(opened, undefined)] : [],
+    data: (fields, omitted) => ({ status: isMissing ? 'not_found' : 'ambiguous', ...empty, candidates: [], ...fields, omitted }),
+  });
+}
+
+/** Why finding no caller may not mean that there is none. */
+export function noCallersNote(opened: OpenRepository, unit: number, unresolved: number): string {
+  const { name } = symbolAt(opened.snapshot, unit);
+  if (unresolved) return `No resolved callers of ${name}; ${unresolved} unresolved with that name may reach it.`;
+  const gaps = unparsedNote(opened, undefined).join(' ');
+  return `No callers of ${name}, and no unresolved call has that name. Reads of a field or property, reflection and strings are not traced: search_source mode=exact finds those. ${gaps}`.trim();
+}
