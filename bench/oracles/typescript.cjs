@@ -26,7 +26,8 @@ const options = {
 };
 const host = ts.createCompilerHost(options);
 // In a JavaScript repository, declaration files would stand in for the code.
-host.fileExists = (path) => (inRepository.has(path) || !path.startsWith(root) || !path.endsWith('.ts')) && ts.sys.fileExists(path);
+host.fileExists = (path) =>
+  (inRepository.has(path) || !path.startsWith(root) || !path.endsWith('.ts')) && ts.sys.fileExists(path);
 const program = ts.createProgram(files, options, host);
 const checker = program.getTypeChecker();
 
@@ -46,6 +47,7 @@ function declarationsOf(first) {
 }
 
 function aliasedBy(node) {
+  if (ts.isSourceFile(node)) return undefined;
   if (ts.isShorthandPropertyAssignment(node)) return checker.getShorthandAssignmentValueSymbol(node);
   if (ts.isBindingElement(node) && ts.isVariableDeclaration(node.parent.parent))
     return checker.getTypeAtLocation(node.parent).getProperty((node.propertyName ?? node.name).getText());
@@ -60,6 +62,7 @@ const isFunction = (node) => !!node && (ts.isFunctionLike(node) || ts.isClassLik
 
 /** Functions, classes, members of classes and interfaces, and top-level variables. Parameters and locals are not. */
 function isDefinition(node) {
+  if (ts.isSourceFile(node)) return false;
   if (isFunction(node) || isFunction(node.initializer) || isFunction(node.expression)) return !ts.isParameter(node);
   if (ts.isBinaryExpression(node) || ts.isBinaryExpression(node.parent))
     return isFunction(node.right ?? node.parent.right);

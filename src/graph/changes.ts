@@ -20,10 +20,12 @@ export async function changesSince(root: string, revision: string): Promise<{ co
     return output && decodeText(output);
   };
   const commit = (await git('rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`))?.trim();
-  if (!commit) throw new PithError('unknown_revision', `"${clip(revision, 80)}" is no git revision of this repository.`);
+  if (!commit)
+    throw new PithError('unknown_revision', `"${clip(revision, 80)}" is no git revision of this repository.`);
   // A repository's config can name programs that git runs on the files it compares.
   const filters = (await git('config', '--name-only', '--get-regexp', '^filter\\.'))?.split('\n').filter(Boolean) ?? [];
-  if (filters.some((key) => key.includes('='))) throw new PithError('git_failed', 'A git filter cannot be switched off.');
+  if (filters.some((key) => key.includes('=')))
+    throw new PithError('git_failed', 'A git filter cannot be switched off.');
   const compare = [
     ...filters.flatMap((key) => ['-c', `${key}=`]),
     ...['diff', '--no-ext-diff', '--no-textconv', '--no-color', '--no-renames', '--relative', '--ignore-submodules'],
@@ -32,16 +34,23 @@ export async function changesSince(root: string, revision: string): Promise<{ co
     git(...compare, '--raw', '-z', '--patch', '--unified=0', '--inter-hunk-context=0', commit, '--'),
     git('ls-files', '-z', '--others', '--exclude-standard'),
   ]);
-  if (diff === undefined) throw new PithError('git_failed', `git could not compare the files with ${commit.slice(0, 12)}.`);
+  if (diff === undefined)
+    throw new PithError('git_failed', `git could not compare the files with ${commit.slice(0, 12)}.`);
   const added = (untracked ?? '').split('\0').filter(Boolean);
-  return { commit, files: [...readDiff(diff), ...added.map((path) => ({ path, ranges: WHOLE_FILE, lostLines: false }))] };
+  return {
+    commit,
+    files: [...readDiff(diff), ...added.map((path) => ({ path, ranges: WHOLE_FILE, lostLines: false }))],
+  };
 }
 
 /** The raw records give each path unquoted, in the order of the patches that follow them. */
 function readDiff(output: string): FileChange[] {
   const split = output.indexOf('\0\0');
   const fields = output.slice(0, Math.max(0, split)).split('\0');
-  const patches = output.slice(split + 2).split(/^diff --git /m).slice(1);
+  const patches = output
+    .slice(split + 2)
+    .split(/^diff --git /m)
+    .slice(1);
   const changes: FileChange[] = [];
   for (let at = 0; at + 1 < fields.length; at += 2) {
     // A file that became a link, or the reverse, has two patches.

@@ -50,7 +50,8 @@ const MIN_WIRED = 4;
 const ENTRY_FILE = /(^|\/)(__main__\.py|main\.\w+|cli\.\w+|Program\.cs|(bin|cmd)\/.*)$/;
 const ENTRY_NAME = /^(main|Main|cli|run|create_app|createApp)$/;
 const SIDE_FOLDER = /(^|\/)(\.\w+|scripts?|tools?|build|perf[\w-]*|migrations|locale)\//;
-const TRIVIA = /(Error|Exception|Warning|Utils?|Helpers?|Preconditions|Attribute)$|(^|\/)_?(utils?|helpers?|compat|errors?|exceptions?)[./]/i;
+const TRIVIA =
+  /(Error|Exception|Warning|Utils?|Helpers?|Preconditions|Attribute)$|(^|\/)_?(utils?|helpers?|compat|errors?|exceptions?)[./]/i;
 
 /** The symbols that say most about a repository, the most telling first. */
 export function rankForMap(graph: Graph, options: MapOptions): { entries: MapEntry[]; total: number } {
@@ -65,7 +66,10 @@ export function rankForMap(graph: Graph, options: MapOptions): { entries: MapEnt
   });
   const rank = centrality(nodes, bias);
   const scored = nodes
-    .map((node) => ({ node, score: Math.sqrt(rank.get(node) ?? 0) * substance(node) * (1 + 12 * (bias.get(node) ?? 0)) }))
+    .map((node) => ({
+      node,
+      score: Math.sqrt(rank.get(node) ?? 0) * substance(node) * (1 + 12 * (bias.get(node) ?? 0)),
+    }))
     .sort((a, b) => b.score - a.score || a.node.unit - b.node.unit);
   const shown = new Map<string, number>();
   for (const entry of scored) {
@@ -75,7 +79,10 @@ export function rankForMap(graph: Graph, options: MapOptions): { entries: MapEnt
     shown.set(path, inFile + 1).set(folderOf(path), inFolder + 1);
   }
   const best = scored.sort((a, b) => b.score - a.score || a.node.unit - b.node.unit).slice(0, options.limit);
-  const methods = groupBy([...nodeOf].filter(([unit, node]) => unit !== node.unit), ([, node]) => node);
+  const methods = groupBy(
+    [...nodeOf].filter(([unit, node]) => unit !== node.unit),
+    ([, node]) => node,
+  );
   const entries = best.map(({ node, score }) => {
     const units = methods.get(node)?.map(([unit]) => unit) ?? [];
     return { unit: node.unit, score, members: topMembers(snapshot, units, memberUses), marks: marksOf(node) };
@@ -93,11 +100,15 @@ function isMapped(snapshot: Snapshot, file: IndexedFile, { filter, includeTests 
 
 const edgesByFile = memoized((_: Graph) => new Map<IndexedFile, Edge[]>());
 
-function connect(graph: Graph, files: IndexedFile[]): { nodes: Node[]; nodeOf: Map<number, Node>; memberUses: Map<number, number> } {
+function connect(
+  graph: Graph,
+  files: IndexedFile[],
+): { nodes: Node[]; nodeOf: Map<number, Node>; memberUses: Map<number, number> } {
   const { snapshot } = graph;
   const nodeOf = topLevelNodes(snapshot, files);
   const memberUses = new Map<number, number>();
-  const importers = (path: string): number => snapshot.postings(importKey(`/${path.replace(/\/(__init__|index)\.\w+$/, '')}`)).units.length;
+  const importers = (path: string): number =>
+    snapshot.postings(importKey(`/${path.replace(/\/(__init__|index)\.\w+$/, '')}`)).units.length;
   const byImporters = files.map((file) => ({ file, count: importers(file.path) })).sort((a, b) => b.count - a.count);
   let linesLeft = MAX_LINES_READ;
   for (const { file } of byImporters) {
@@ -111,7 +122,8 @@ function connect(graph: Graph, files: IndexedFile[]): { nodes: Node[]; nodeOf: M
       if (!to || from === to) continue;
       if (to.file !== file) to.usingFiles.add(file);
       from?.uses.add(to);
-      const isInHeader = from && edge.from === from.unit && edge.line === from.symbol.line && TYPE_KINDS.has(from.symbol.kind);
+      const isInHeader =
+        from && edge.from === from.unit && edge.line === from.symbol.line && TYPE_KINDS.has(from.symbol.kind);
       if (isInHeader && graph.overridden(from.unit).includes(to.unit)) {
         if (!from.bases.has(to)) to.derived++;
         from.bases.add(to);
@@ -132,7 +144,7 @@ function topLevelNodes(snapshot: Snapshot, files: IndexedFile[]): Map<number, No
       const parent = nodeOf.get(file.firstUnit + symbol.parent);
       const key = `${folderOf(file.path)}/${symbol.qualifiedName.split('.')[0]}`;
       if (symbol.parent >= 0 && parent && parent.symbol.kind !== 'module') nodeOf.set(unit, parent);
-      else if (symbol.kind === 'method' ) detached.push([unit, key]);
+      else if (symbol.kind === 'method') detached.push([unit, key]);
       else if (symbol.kind !== 'extension' && !symbol.isLocal) {
         const sets = { uses: new Set<Node>(), wires: new Set<Node>(), bases: new Set<Node>() };
         const node: Node = { unit, symbol, file, ...sets, usingFiles: new Set(), derived: 0 };
@@ -170,12 +182,17 @@ function substance(node: Node): number {
   const isCode = TYPE_KINDS.has(symbol.kind) || CALLABLE_KINDS.has(symbol.kind) || node.wires.size >= MIN_WIRED;
   const size = Math.log2(2 + Math.min(600, symbol.endLine - symbol.line) + 8 * uses.size + 12 * derived);
   const isTrivial = TRIVIA.test(symbol.name) || TRIVIA.test(file.path);
-  const weights = [isCode ? 1 : 0.2, symbol.kind === 'type' || symbol.kind === 'enum' ? 0.5 : 1, symbol.isPrivate ? 0.4 : 1];
+  const weights = [
+    isCode ? 1 : 0.2,
+    symbol.kind === 'type' || symbol.kind === 'enum' ? 0.5 : 1,
+    symbol.isPrivate ? 0.4 : 1,
+  ];
   return weights.reduce((a, b) => a * b, size ** 2 * (isTrivial ? 0.3 : 1) * (isEntry(node) ? 2.5 : 1));
 }
 
 function isEntry({ symbol, file, usingFiles, uses }: Node): boolean {
-  if (symbol.kind === 'function' && ENTRY_NAME.test(symbol.name)) return ENTRY_FILE.test(file.path) || /^main$/i.test(symbol.name);
+  if (symbol.kind === 'function' && ENTRY_NAME.test(symbol.name))
+    return ENTRY_FILE.test(file.path) || /^main$/i.test(symbol.name);
   // Nothing in the repository uses it, and it drives much of the repository.
   return usingFiles.size === 0 && !symbol.isPrivate && new Set([...uses].map((used) => used.file)).size >= 8;
 }
@@ -185,7 +202,11 @@ function marksOf(node: Node): string[] {
   const marks = [
     isEntry(node) && 'entry',
     wires.size >= MIN_WIRED && wires.size * 2 >= node.uses.size && `registry of ${wires.size}`,
-    bases.size > 0 && `is ${[...bases].slice(0, 2).map((base) => base.symbol.name).join(', ')}`,
+    bases.size > 0 &&
+      `is ${[...bases]
+        .slice(0, 2)
+        .map((base) => base.symbol.name)
+        .join(', ')}`,
     derived > 0 && `${derived} ${symbol.kind === 'interface' ? 'implementation' : 'subtype'}${derived > 1 ? 's' : ''}`,
   ];
   return marks.filter((mark) => mark !== false);
@@ -195,9 +216,14 @@ function topMembers(snapshot: Snapshot, units: number[], uses: Map<number, numbe
   const methods = units.flatMap((unit) => {
     const { kind, name, isPrivate, isLocal, line, endLine } = snapshot.unit(unit).symbol as SymbolFact;
     const isTelling = kind === 'method' && !isPrivate && !isLocal && !/^__|^(toString|equals|hashCode)$/i.test(name);
-    return isTelling ? [{ unit, name, weight: Math.sqrt(1 + (uses.get(unit) ?? 0)) * Math.log2(2 + endLine - line) }] : [];
+    return isTelling
+      ? [{ unit, name, weight: Math.sqrt(1 + (uses.get(unit) ?? 0)) * Math.log2(2 + endLine - line) }]
+      : [];
   });
   const byName = [...groupBy(methods, ({ name }) => name).values()];
   const weightOf = (group: typeof methods): number => sum(group.map(({ weight }) => weight));
-  return byName.sort((a, b) => weightOf(b) - weightOf(a)).slice(0, MAX_MEMBERS).map(([{ unit }]) => unit);
+  return byName
+    .sort((a, b) => weightOf(b) - weightOf(a))
+    .slice(0, MAX_MEMBERS)
+    .map(([{ unit }]) => unit);
 }

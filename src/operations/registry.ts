@@ -4,6 +4,7 @@ import { callTool, getToolSchema, listAvailableTools, searchTools } from './disc
 import { probeEmbeddings } from './embeddings/probe.ts';
 import { agentControl } from './governance/agent-control.ts';
 import { auditLogs } from './governance/audit-logs.ts';
+import { getImpactSlice, getModuleDependents, getRepoMap, getSymbolContext, inspectSymbol } from './graph/tools.ts';
 import { diagnose } from './manage/diagnose.ts';
 import { getIndexStatus } from './manage/index-status.ts';
 import { listRepositories } from './manage/list-repositories.ts';
@@ -29,8 +30,13 @@ import { sampleSummarize } from './summary/sample-summarize.ts';
 export const OPERATIONS: readonly Operation[] = [
   searchSource,
   readSource,
+  inspectSymbol,
+  getImpactSlice,
+  getRepoMap,
   findSymbolsOperation,
   getFileSkeleton,
+  getSymbolContext,
+  getModuleDependents,
   listRepositories,
   getIndexStatus,
   reindex,

@@ -44,7 +44,12 @@ export const csharp: Partial<Rules> = {
     GetType: 'Type',
     InvariantCulture: 'CultureInfo',
     CurrentCulture: 'CultureInfo',
-...Object.fromEntries(words('int long double float decimal DateTime DateTimeOffset TimeSpan Guid CancellationToken').map((type) => [`${type}.*`, type])),
+    ...Object.fromEntries(
+      words('int long double float decimal DateTime DateTimeOffset TimeSpan Guid CancellationToken').map((type) => [
+        `${type}.*`,
+        type,
+      ]),
+    ),
     ...Object.fromEntries(
       words('nameof ToString Substring Trim Replace Format Join Name FullName').map((name) => [name, 'string']),
     ),

@@ -41,7 +41,12 @@ export const java: Partial<Rules> = {
     ...Object.fromEntries(words('length size indexOf hashCode ordinal').map((name) => [name, 'int'])),
     ...Object.fromEntries(words('equals isEmpty contains').map((name) => [name, 'boolean'])),
     charAt: 'char',
-...Object.fromEntries(Object.entries(BOXES).flatMap(([box, primitive]) => [[`${box}.*`, primitive], [`${box}.valueOf`, box]])),
+    ...Object.fromEntries(
+      Object.entries(BOXES).flatMap(([box, primitive]) => [
+        [`${box}.*`, primitive],
+        [`${box}.valueOf`, box],
+      ]),
+    ),
   },
   elementMembers: words(`get getOrDefault computeIfAbsent remove next peek poll pop take first last getFirst getLast
     removeFirst removeLast getValue orElse orElseGet orElseThrow`),

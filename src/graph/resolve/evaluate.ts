@@ -39,8 +39,8 @@ export function referenceOf(expression: Expression, file: FileModel, wanted: Wan
   const isQualifier = wanted === 'type' && file.rules.overloads;
   const object = evaluatePath(expression.object, file, isQualifier ? 'type' : 'value');
   if (expression.name === 'class' && file.rules.knownResults.class)
- return valueReference(external('Class', object && asInstance(object)));
-// `Outer.this`
+    return valueReference(external('Class', object && asInstance(object)));
+  // `Outer.this`
   if (object?.kind === 'class' && file.rules.self.includes(expression.name))
     return valueReference(instanceOf(object.scope));
   return memberOf(object, expression.name, wanted, file);

@@ -10,7 +10,6 @@ import { moduleMember, packageMember, typeSpelledBy, visiblePackages } from './m
 import { choose, ownerOf } from './names.ts';
 import { externalMember } from './outside.ts';
 import {
-  
   type Instance,
   instanceOf,
   isSameType,
@@ -43,7 +42,7 @@ export function memberOf(
     case 'function': {
       const instance = instanceOf(value.kind === 'class' ? value.scope : value.scopes[0]);
       if (name === 'prototype') return valueReference(instance);
-      
+
       return instanceMember(instance, name, wanted, from);
     }
     case 'generic': {

@@ -14,8 +14,8 @@ export function settled(value: Value | undefined, rules: Rules): Value | undefin
   const dot = value.name.lastIndexOf('.');
   const name = value.name.slice(dot + 1);
   const holder = value.name.split('.').at(-2);
-const known = [`${holder}.${name}`, name, `${holder}.*`].map((key) => own(rules.knownResults, key)).find(Boolean);
- if (known && dot > 0) return external(MEMBER, external(known));
+  const known = [`${holder}.${name}`, name, `${holder}.*`].map((key) => own(rules.knownResults, key)).find(Boolean);
+  if (known && dot > 0) return external(MEMBER, external(known));
   const origin = { module: value.name.slice(0, Math.max(0, dot)), members: [name] };
   return { ...external(own(rules.typeSynonyms, name) ?? name), origin };
 }

@@ -153,7 +153,9 @@ function amongDeclarations(
   if (!overloads) {
     // Signatures for the type checker stand in front of the definition, and a property's setter after its getter.
     const isAssigned = ({ owner }: Binding): boolean => owner !== undefined && symbols[0].owner === undefined;
-const defined = symbols.filter((binding) => binding.body && !isAssigned(binding) && symbolOf(binding)?.bodyStart !== undefined);
+    const defined = symbols.filter(
+      (binding) => binding.body && !isAssigned(binding) && symbolOf(binding)?.bodyStart !== undefined,
+    );
     const sameFile = defined.filter(({ scope }) => scope.file === defined[0].scope.file);
     const property =
       sameFile.length > 1 ? sameFile.find(({ body }) => getter?.test(headerOf(body as Scope))) : undefined;

@@ -1,8 +1,8 @@
 import type * as z from 'zod';
 import { importersOf, importsOf } from '../../graph/dependents.ts';
 import { type Graph, graphOf } from '../../graph/graph.ts';
-import { folderOf } from '../../graph/languages/paths.ts';
 import { rulesFor } from '../../graph/languages/index.ts';
+import { folderOf } from '../../graph/languages/paths.ts';
 import { filesAt } from '../../graph/lookup.ts';
 import type { IndexedFile } from '../../index/snapshot.ts';
 import { type ImportFact, importKey } from '../../languages/references.ts';
@@ -23,29 +23,50 @@ const USED_BY: Section = { title: 'Used with no import of its own by', field: 'u
 const IMPORTS: Section = { title: 'Imports', field: 'imports' };
 const SYMBOLS: Section = { title: 'Symbols', field: 'symbols' };
 
-export async function dependents({ path, module, offset, repo_id }: z.output<typeof dependentsInput>, call: Call): Promise<Draft> {
+export async function dependents(
+  { path, module, offset, repo_id }: z.output<typeof dependentsInput>,
+  call: Call,
+): Promise<Draft> {
   const written = path ?? module;
   if (written === undefined || (path && module)) throw new PithError('invalid_argument', 'Give either path or module.');
   const graph = graphOf((await call.open(repo_id)).snapshot);
   const files = filesNamed(graph, written);
   if (files.length > MAX_FILES)
-    throw new PithError('too_broad', `${clip(written, 100)} has ${files.length} files; the limit is ${MAX_FILES}. Name a part of it.`);
+    throw new PithError(
+      'too_broad',
+      `${clip(written, 100)} has ${files.length} files; the limit is ${MAX_FILES}. Name a part of it.`,
+    );
   const own = new Set(files.map((file) => file.path));
   const importers = files.length
     ? files.flatMap((file) => importersOf(graph.model(file)).map(({ file: { path }, facts }) => ({ path, facts })))
     : importersOfOutside(graph, written);
   if (files.length + importers.length === 0)
-    throw new PithError('not_found', `No indexed source file, folder or imported module is named "${clip(written, 100)}".`);
-  const byPath = groupBy(importers.filter((importer) => !own.has(importer.path)), (importer) => importer.path);
+    throw new PithError(
+      'not_found',
+      `No indexed source file, folder or imported module is named "${clip(written, 100)}".`,
+    );
+  const byPath = groupBy(
+    importers.filter((importer) => !own.has(importer.path)),
+    (importer) => importer.path,
+  );
   const importedBy = [...byPath].map(([path, found]): Item => {
     const facts = found.flatMap((importer) => importer.facts);
     const { line, module } = facts[0];
     const text = `${path}:${line}${details(facts)}`;
-    return { section: IMPORTED_BY, text, data: { path, line, module, ...detailData(facts) }, file: graph.snapshot.fileAt(path) };
+    return {
+      section: IMPORTED_BY,
+      text,
+      data: { path, line, module, ...detailData(facts) },
+      file: graph.snapshot.fileAt(path),
+    };
   });
   const usedBy = usersOf(graph, files).filter((user) => !own.has(user) && !byPath.has(user));
   return listingDraft({
-    heading: [files.length === 1 ? files[0].path : `${clip(written, 100)} (${files.length ? `${files.length} files` : 'outside the repository'})`],
+    heading: [
+      files.length === 1
+        ? files[0].path
+        : `${clip(written, 100)} (${files.length ? `${files.length} files` : 'outside the repository'})`,
+    ],
     sections: [IMPORTED_BY, USED_BY, IMPORTS, SYMBOLS],
     items: inTurns(
       importedBy,
@@ -77,7 +98,9 @@ function filesNamed({ snapshot, workspace }: Graph, written: string): IndexedFil
     if (inPackage) return sources.filter(({ path }) => folderOf(path) === location.package);
   }
   const tail = `/${written.replaceAll('.', '/')}`;
-  const named = sources.filter(({ path }) => [path.replace(/\.\w+$/, ''), folderOf(path)].some((stem) => `/${stem}`.endsWith(tail)));
+  const named = sources.filter(({ path }) =>
+    [path.replace(/\.\w+$/, ''), folderOf(path)].some((stem) => `/${stem}`.endsWith(tail)),
+  );
   return inFolder.length ? inFolder : named;
 }
 
@@ -93,7 +116,13 @@ function usersOf(graph: Graph, files: IndexedFile[]): string[] {
   const { snapshot } = graph;
   const units = files
     .filter(({ language }) => rulesFor(language).packages !== 'none')
-    .flatMap((file) => snapshot.outline(file).symbols.flatMap(({ parent, kind }, index) => (parent < 0 && kind !== 'method' ? [file.firstUnit + index] : [])));
+    .flatMap((file) =>
+      snapshot
+        .outline(file)
+        .symbols.flatMap(({ parent, kind }, index) =>
+          parent < 0 && kind !== 'method' ? [file.firstUnit + index] : [],
+        ),
+    );
   return [...new Set(units.flatMap((unit) => graph.callers(unit)).map(({ from }) => snapshot.fileOf(from).path))];
 }
 
@@ -118,7 +147,10 @@ function symbolItems({ snapshot }: Graph, file: IndexedFile, namesFile: boolean)
 }
 
 function detailData(facts: ImportFact[]): { names: string[]; dynamic: boolean } {
-  return { names: [...new Set(facts.flatMap(({ name }) => name ?? []))], dynamic: facts.some(({ variant }) => variant === 'dynamic') };
+  return {
+    names: [...new Set(facts.flatMap(({ name }) => name ?? []))],
+    dynamic: facts.some(({ variant }) => variant === 'dynamic'),
+  };
 }
 
 function details(facts: ImportFact[]): string {

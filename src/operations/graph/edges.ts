@@ -20,7 +20,12 @@ export interface EdgeLists {
   unresolved: Item[];
 }
 
-export function edgeLists(snapshot: Snapshot, { edges, unresolved }: Slice, subject = '', namesTargets = false): EdgeLists {
+export function edgeLists(
+  snapshot: Snapshot,
+  { edges, unresolved }: Slice,
+  subject = '',
+  namesTargets = false,
+): EdgeLists {
   const of = subject && ` of ${subject}`;
   const callers: Section = { title: `Callers${of}`, field: 'edges' };
   const callees: Section = { title: `Callees${of}`, field: 'edges' };
@@ -38,7 +43,12 @@ export function edgeLists(snapshot: Snapshot, { edges, unresolved }: Slice, subj
 
 function callerItem(from: End, to: End, edge: Edge, section: Section, namesTarget: boolean): Item {
   const item = siteItem(from.snapshot, edge, section, namesTarget ? ` → ${to.snapshot.nameOf(edge.to)}` : '');
-  return { ...item, group: pathIn(from, edge.from), data: edgeData(from, to, edge), file: from.id ? undefined : item.file };
+  return {
+    ...item,
+    group: pathIn(from, edge.from),
+    data: edgeData(from, to, edge),
+    file: from.id ? undefined : item.file,
+  };
 }
 
 function calleeItem(from: End, to: End, edge: Edge, section: Section, namesSource: boolean): Item {
@@ -59,11 +69,24 @@ function edgeData(from: End, to: End, edge: Edge): Record<string, unknown> {
     symbol: snapshot.nameOf(unit) || null,
   });
   const { line, confidence, reason, kind } = edge;
-  return { from: end(from, edge.from), to: end(to, edge.to), line, confidence, reason, kind: kind === 'call' ? undefined : kind };
+  return {
+    from: end(from, edge.from),
+    to: end(to, edge.to),
+    line,
+    confidence,
+    reason,
+    kind: kind === 'call' ? undefined : kind,
+  };
 }
 
 /** Adds the direct calls between some symbols and the other registered repositories. */
-export async function addEdgesAcross(call: Call, opened: OpenRepository, roots: number[], options: SliceOptions, lists: EdgeLists): Promise<void> {
+export async function addEdgesAcross(
+  call: Call,
+  opened: OpenRepository,
+  roots: number[],
+  options: SliceOptions,
+  lists: EdgeLists,
+): Promise<void> {
   if (options.depth === 0) return;
   const [callers, , callees] = lists.sections;
   const here = { snapshot: opened.snapshot };
@@ -80,7 +103,10 @@ export async function addEdgesAcross(call: Call, opened: OpenRepository, roots: 
     const [there, theirs] = [{ snapshot: other.snapshot, id }, graphOf(other.snapshot)];
     for (const root of roots) {
       const incoming = options.direction === 'callees' ? [] : callersAcross(theirs, graph, root);
-      const outgoing = options.direction === 'callers' ? [] : graph.linksFrom(root).flatMap((link) => edgeAcross(graph, theirs, link) ?? []);
+      const outgoing =
+        options.direction === 'callers'
+          ? []
+          : graph.linksFrom(root).flatMap((link) => edgeAcross(graph, theirs, link) ?? []);
       for (const edge of incoming) lists.callers.push(callerItem(there, here, edge, callers, roots.length > 1));
       for (const edge of outgoing) lists.callees.push(calleeItem(here, there, edge, callees, roots.length > 1));
     }

@@ -51,10 +51,18 @@ export async function impact(input: Input, call: Call): Promise<Draft> {
     keepAmbiguous: !input.filter_ambiguous,
     maxNodes: Math.min(max_nodes, call.config.server.max_graph_nodes),
   };
-  return since ? ofDiff(call, opened, since, options, input.offset) : ofSymbol(call, opened, symbol_id as string, options, input.offset);
+  return since
+    ? ofDiff(call, opened, since, options, input.offset)
+    : ofSymbol(call, opened, symbol_id as string, options, input.offset);
 }
 
-async function ofSymbol(call: Call, opened: OpenRepository, name: string, options: SliceOptions, offset: number): Promise<Draft> {
+async function ofSymbol(
+  call: Call,
+  opened: OpenRepository,
+  name: string,
+  options: SliceOptions,
+  offset: number,
+): Promise<Draft> {
   const { snapshot } = opened;
   const graph = graphOf(snapshot);
   const roots = definitionsNamed(snapshot, name);
@@ -73,16 +81,25 @@ async function ofSymbol(call: Call, opened: OpenRepository, name: string, option
     const wantsCallers = options.direction !== 'callees' && options.depth > 0;
     const implementations = wantsCallers ? graph.implementations(root) : [];
     sections.push(...edges.sections, derived);
-    lists.push(edges.callers, edges.callees, edges.unresolved, implementations.map((unit) => signatureItem(snapshot, unit, derived)));
+    lists.push(
+      edges.callers,
+      edges.callees,
+      edges.unresolved,
+      implementations.map((unit) => signatureItem(snapshot, unit, derived)),
+    );
     if (wantsCallers && edges.callers.length === 0)
       notes.push(noCallersNote(opened, root, slice.unresolved.filter(({ side }) => side === 'callers').length));
     notes.push(...limitNote(slice.omitted));
   }
-  const tests = options.direction === 'callees' || options.depth === 0 ? [] : testItems(opened, testsReaching(graph, roots));
+  const tests =
+    options.direction === 'callees' || options.depth === 0 ? [] : testItems(opened, testsReaching(graph, roots));
   return listingDraft({
     heading: isAlone ? [symbolHeading(snapshot, roots[0])] : [],
     sections: [...sections, TESTS],
-    items: [...(isAlone ? [] : roots.map((unit) => candidateItem(snapshot, unit, candidates))), ...inTurns(...lists, tests)],
+    items: [
+      ...(isAlone ? [] : roots.map((unit) => candidateItem(snapshot, unit, candidates))),
+      ...inTurns(...lists, tests),
+    ],
     notes,
     offset,
     files: roots.map((unit) => snapshot.fileOf(unit)),
@@ -90,7 +107,13 @@ async function ofSymbol(call: Call, opened: OpenRepository, name: string, option
   });
 }
 
-async function ofDiff(call: Call, opened: OpenRepository, since: string, options: SliceOptions, offset: number): Promise<Draft> {
+async function ofDiff(
+  call: Call,
+  opened: OpenRepository,
+  since: string,
+  options: SliceOptions,
+  offset: number,
+): Promise<Draft> {
   const { snapshot, repository } = opened;
   const graph = graphOf(snapshot);
   const { commit, files: all } = await changesSince(repository.root, since);
@@ -115,32 +138,52 @@ async function ofDiff(call: Call, opened: OpenRepository, since: string, options
   const dangling = danglingCalls(opened, new Set(removed.map(({ name }) => name)));
   const testFiles = files.flatMap(({ path }) => (roleOf(path) === 'test' && snapshot.fileAt(path)) || []);
   const reached = testsReaching(graph, [...roots, ...dangling.map(({ from }) => from)]);
-  const tests = testItems(opened, [...reached, ...testFiles.filter((file) => file.content.unitCount && !reached.some((unit) => snapshot.fileOf(unit) === file)).map(({ firstUnit }) => firstUnit)]);
+  const tests = testItems(opened, [
+    ...reached,
+    ...testFiles
+      .filter((file) => file.content.unitCount && !reached.some((unit) => snapshot.fileOf(unit) === file))
+      .map(({ firstUnit }) => firstUnit),
+  ]);
   const untraced = units.length - roots.length;
   return listingDraft({
     heading: [`Since ${commit.slice(0, 12)}: ${plural(files.length, 'changed file')}`],
     sections: [changed, gone, broken, ...edges.sections, TESTS, others],
     items: inTurns(
       changedItems,
-      removed.map(({ path, symbol }): Item => ({ section: gone, group: path, text: ` ${symbol}`, data: { path, symbol } })),
+      removed.map(
+        ({ path, symbol }): Item => ({ section: gone, group: path, text: ` ${symbol}`, data: { path, symbol } }),
+      ),
       dangling.map((link) => siteItem(snapshot, link, broken)),
       edges.callers,
       edges.callees,
       edges.unresolved,
       tests,
-      unitsByFile.flatMap(({ path, units: { length } }): Item[] => (length ? [] : [{ section: others, text: path, data: path }])),
+      unitsByFile.flatMap(({ path, units: { length } }): Item[] =>
+        length ? [] : [{ section: others, text: path, data: path }],
+      ),
     ),
-    notes: [...limitNote(slice.omitted), ...(untraced ? [`Not traced: the last ${plural(untraced, 'changed symbol')}.`] : [])],
+    notes: [
+      ...limitNote(slice.omitted),
+      ...(untraced ? [`Not traced: the last ${plural(untraced, 'changed symbol')}.`] : []),
+    ],
     offset,
     data: (fields, omitted) => ({ since: commit, ...fields, omitted }),
   });
 }
 
-async function removedSymbols(call: Call, { snapshot, repository }: OpenRepository, commit: string, files: FileChange[]): Promise<{ path: string; name: string; symbol: string }[]> {
+async function removedSymbols(
+  call: Call,
+  { snapshot, repository }: OpenRepository,
+  commit: string,
+  files: FileChange[],
+): Promise<{ path: string; name: string; symbol: string }[]> {
   const removed = [];
   const shrunk = files.filter(({ path, lostLines }) => lostLines && languageById(languageIdOf(path)));
   if (shrunk.length > MAX_OLD_FILES)
-    call.warnings.set('diff_too_large', `Removed symbols were looked for in the first ${MAX_OLD_FILES} of ${shrunk.length} files.`);
+    call.warnings.set(
+      'diff_too_large',
+      `Removed symbols were looked for in the first ${MAX_OLD_FILES} of ${shrunk.length} files.`,
+    );
   for (const { path } of shrunk.slice(0, MAX_OLD_FILES)) {
     const bytes = await runGit(repository.root, ['cat-file', 'blob', `${commit}:./${path}`]);
     if (!bytes || bytes.length > call.config.index.max_file_bytes || bytes.includes(0)) continue;
@@ -157,7 +200,9 @@ function danglingCalls({ snapshot }: OpenRepository, names: Set<string>): Link[]
   const files = new Set([...names].flatMap((name) => snapshot.filesWith(callKey(name))));
   return [...files]
     .flatMap((file) => graphOf(snapshot).linksIn(file, { uses: false }))
-    .filter(({ name, status, origin }) => names.has(name) && status !== 'resolved' && status !== 'local' && !origin?.module);
+    .filter(
+      ({ name, status, origin }) => names.has(name) && status !== 'resolved' && status !== 'local' && !origin?.module,
+    );
 }
 
 function testItems({ snapshot }: OpenRepository, units: number[]): Item[] {
@@ -165,7 +210,12 @@ function testItems({ snapshot }: OpenRepository, units: number[]): Item[] {
     const symbols = own.map((unit) => snapshot.nameOf(unit)).filter(Boolean);
     const rest = symbols.length > TESTS_NAMED ? [`+${symbols.length - TESTS_NAMED}`] : [];
     const text = [file.path, ...symbols.slice(0, TESTS_NAMED), ...rest].join(' ');
-    return { section: TESTS, text, data: { path: file.path, symbols: symbols.slice(0, 4 * TESTS_NAMED), total: symbols.length }, file };
+    return {
+      section: TESTS,
+      text,
+      data: { path: file.path, symbols: symbols.slice(0, 4 * TESTS_NAMED), total: symbols.length },
+      file,
+    };
   });
 }
 

@@ -31,10 +31,13 @@ const MAX_LINE_LENGTH = 1000;
 const MAX_SIBLINGS = 8;
 const MAX_NAMESAKES = 5;
 
-export async function inspect({ query, view: given, repo_id }: z.output<typeof inspectInput>, call: Call): Promise<Draft> {
+export async function inspect(
+  { query, view: given, repo_id }: z.output<typeof inspectInput>,
+  call: Call,
+): Promise<Draft> {
   const opened = await call.open(repo_id);
   const { snapshot } = opened;
-  const view = given ?? call.config.server.default_view ?? 'normal';
+  const view = given ?? call.config.server.default_view;
   const units = definitionsNamed(snapshot, query);
   const unit = soleDefinition(snapshot, units);
   if (unit === undefined) return candidatesDraft(opened, query, units, { symbol: null, packet: null });
@@ -45,15 +48,24 @@ export async function inspect({ query, view: given, repo_id }: z.output<typeof i
   const body = bodyOf(snapshot, unit, 0, call.budget);
   const members: Section = { title: 'Members', field: 'members' };
   const memberItems = body.rest.length && TYPE_KINDS.has(symbol.kind) ? childItems(snapshot, unit, members) : [];
-  const packet = view === 'full' ? packetOf(graph, unit) : { sections: [], near: [], far: [], unresolved: 0, hasCallers: true };
+  const packet =
+    view === 'full' ? packetOf(graph, unit) : { sections: [], near: [], far: [], unresolved: 0, hasCallers: true };
   const first = memberItems.length ? body.first.slice(0, body.first.length >> 2) : body.first;
-  const content = [...first, ...inTurns(memberItems, packet.near), ...(memberItems.length ? [] : body.rest), ...packet.far];
+  const content = [
+    ...first,
+    ...inTurns(memberItems, packet.near),
+    ...(memberItems.length ? [] : body.rest),
+    ...packet.far,
+  ];
   const unshown = memberItems.length ? body.first.length + body.rest.length - first.length : 0;
   const section = body.section;
   return listingDraft({
     heading: [symbolHeading(snapshot, unit), ...(view === 'minimal' ? [symbol.signature] : [])],
     sections: [section, members, ...packet.sections, namesakes],
-    items: [...(view === 'minimal' ? [] : content), ...others.map((other) => candidateItem(snapshot, other, namesakes))],
+    items: [
+      ...(view === 'minimal' ? [] : content),
+      ...others.map((other) => candidateItem(snapshot, other, namesakes)),
+    ],
     notes: [
       ...(unshown && view !== 'minimal' ? [section.more?.(unshown, first.length) ?? ''] : []),
       ...(packet.hasCallers ? [] : [noCallersNote(opened, unit, packet.unresolved)]),
@@ -84,7 +96,10 @@ export async function symbolContext(input: z.output<typeof contextInput>, call: 
   const body = bodyOf(snapshot, unit, include_body ? skipped : Infinity, call.budget);
   const unresolved = slice.unresolved.filter(({ side }) => side === 'callers').length;
   return listingDraft({
-    heading: [symbolHeading(snapshot, unit), ...(body.first.length && !skipped ? [] : [symbolAt(snapshot, unit).signature])],
+    heading: [
+      symbolHeading(snapshot, unit),
+      ...(body.first.length && !skipped ? [] : [symbolAt(snapshot, unit).signature]),
+    ],
     sections: [body.section, ...edges.sections],
     items: [...body.first, ...inTurns(edges.callers, edges.callees, edges.unresolved), ...body.rest],
     notes: [
@@ -93,7 +108,11 @@ export async function symbolContext(input: z.output<typeof contextInput>, call: 
     ],
     files: [snapshot.fileOf(unit)],
     data: ({ body: lines, ...lists }, omitted) => {
-      const window = { body: lines.join('\n'), body_line: body.firstLine, next_body_offset_line: omitted.body ? skipped + lines.length : null };
+      const window = {
+        body: lines.join('\n'),
+        body_line: body.firstLine,
+        next_body_offset_line: omitted.body ? skipped + lines.length : null,
+      };
       return { symbol: { ...symbolData(snapshot, unit), ...(include_body ? window : {}) }, ...lists, omitted };
     },
   });
@@ -106,7 +125,12 @@ function soleDefinition(snapshot: Snapshot, units: number[]): number | undefined
 }
 
 /** A symbol's lines, split where its neighbours get their turn. */
-function bodyOf(snapshot: Snapshot, unit: number, skipped: number, budget: number): { section: Section; first: Item[]; rest: Item[]; firstLine: number } {
+function bodyOf(
+  snapshot: Snapshot,
+  unit: number,
+  skipped: number,
+  budget: number,
+): { section: Section; first: Item[]; rest: Item[]; firstLine: number } {
   const source = snapshot.source(snapshot.fileOf(unit));
   const [start, end] = linesOf(source, symbolAt(snapshot, unit).span);
   const section: Section = {
@@ -135,7 +159,10 @@ function childItems(snapshot: Snapshot, parent: number, section: Section): Item[
 }
 
 /** What is needed to edit a symbol, beyond its body. `near` matters more than `far`. */
-function packetOf(graph: Graph, unit: number): { sections: Section[]; near: Item[]; far: Item[]; unresolved: number; hasCallers: boolean } {
+function packetOf(
+  graph: Graph,
+  unit: number,
+): { sections: Section[]; near: Item[]; far: Item[]; unresolved: number; hasCallers: boolean } {
   const { snapshot } = graph;
   const file = snapshot.fileOf(unit);
   const symbol = symbolAt(snapshot, unit);
@@ -151,7 +178,12 @@ function packetOf(graph: Graph, unit: number): { sections: Section[]; near: Item
     ['Siblings', 'siblings'],
   ].map(([title, field]): Section => ({ title, field }));
   const incoming = sourceFirst(graph, graph.linksTo(unit));
-  const byCaller = [...groupBy(incoming.filter((link) => isEdge(link)), ({ from }) => from).values()];
+  const byCaller = [
+    ...groupBy(
+      incoming.filter((link) => isEdge(link)),
+      ({ from }) => from,
+    ).values(),
+  ];
   const doubtful = incoming.filter((link) => !isEdge(link));
   const isInside = (other: number): boolean =>
     snapshot.fileOf(other) === file && other >= unit && symbolAt(snapshot, other).span[1] <= symbol.span[1];
@@ -163,7 +195,10 @@ function packetOf(graph: Graph, unit: number): { sections: Section[]; near: Item
   const site = (section: Section) => (link: Link) => siteItem(snapshot, link, section);
   const parentItems = symbol.parent < 0 ? [] : childItems(snapshot, file.firstUnit + symbol.parent, siblings);
   const distance = ({ data }: Item): number => Math.abs((data as { line: number }).line - symbol.line);
-  const nearby = parentItems.filter(distance).sort((a, b) => distance(a) - distance(b)).slice(0, MAX_SIBLINGS);
+  const nearby = parentItems
+    .filter(distance)
+    .sort((a, b) => distance(a) - distance(b))
+    .slice(0, MAX_SIBLINGS);
   return {
     sections: [callers, unresolved, callees, open, types, bases, derived, imports, siblings],
     near: inTurns(
@@ -174,9 +209,15 @@ function packetOf(graph: Graph, unit: number): { sections: Section[]; near: Item
     ),
     far: inTurns(
       doubtful.map(site(unresolved)),
-      signatures(targets((link) => !isEdge(link) && isCall(link)), open),
+      signatures(
+        targets((link) => !isEdge(link) && isCall(link)),
+        open,
+      ),
       signatures(graph.implementations(unit), derived),
-      signatures(targets((link) => link.kind === 'type' && !called.includes(link.to as number)), types),
+      signatures(
+        targets((link) => link.kind === 'type' && !called.includes(link.to as number)),
+        types,
+      ),
       importItems(snapshot, unit, imports),
       nearby,
     ),
@@ -199,6 +240,10 @@ function importItems(snapshot: Snapshot, unit: number, section: Section): Item[]
   return [...groupBy(used, ({ fact }) => fact.module)].map(([module, own]) => {
     const names = own.map(({ name }) => name);
     const listed = names.length === 1 && module.endsWith(names[0]) ? '' : `: ${names.join(', ')}`;
-    return { section, text: ` ${own[0].fact.line} ${module}${listed}`, data: { module, line: own[0].fact.line, names } };
+    return {
+      section,
+      text: ` ${own[0].fact.line} ${module}${listed}`,
+      data: { module, line: own[0].fact.line, names },
+    };
   });
 }

@@ -51,7 +51,8 @@ export function listingDraft({ heading, sections, items, notes = [], files = [],
         const hidden = total - shown.length;
         if (field) fields[field] = [...(fields[field] ?? []), ...shown.map((item) => item.data)];
         if (field && hidden) omitted[field] = (omitted[field] ?? 0) + hidden;
-        if (title && total) lines.push(`${title} (${hidden ? `${shown.length} of ` : ''}${total})${shown.length ? ':' : ''}`);
+        if (title && total)
+          lines.push(`${title} (${hidden ? `${shown.length} of ` : ''}${total})${shown.length ? ':' : ''}`);
         for (const [group, members] of groupBy(shown, (item) => item.group))
           lines.push(...(group ? [group] : []), ...members.map(({ text }) => text));
         if (hidden && more) lines.push(more(hidden, shown.length));

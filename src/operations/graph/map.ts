@@ -18,24 +18,42 @@ const QUERY_MATCHES = 40;
 // Past the leading symbols, a name says enough.
 const SYMBOLS_WITH_MEMBERS = 12;
 
-export async function map({ query, path, format, include_tests, repo_id }: z.output<typeof mapInput>, call: Call): Promise<Draft> {
+export async function map(
+  { query, path, format, include_tests, repo_id }: z.output<typeof mapInput>,
+  call: Call,
+): Promise<Draft> {
   const opened = await call.open(repo_id);
   const { snapshot, repository } = opened;
   const filter = path ? pathFilter(repository.root, path) : undefined;
-  const matches = query ? MATCHES : [];
+  const matches = query
+    ? rank(snapshot, parseQuery(query), { limit: QUERY_MATCHES, filter }).hits.map(({ unit }) => unit)
+    : [];
   const limit = Math.ceil(call.budget / MIN_TOKENS_PER_SYMBOL);
   const { entries, total } = rankForMap(graphOf(snapshot), { filter, includeTests: include_tests, matches, limit });
   const rows = entries.map(({ unit, marks, members }, place) => {
     const [file, symbol] = [snapshot.fileOf(unit), symbolAt(snapshot, unit)];
     const isFull = format === 'full';
-    const methods = isFull || place < SYMBOLS_WITH_MEMBERS * Math.max(1, call.budget / 1024) ? members.map((member) => symbolAt(snapshot, member)) : [];
+    const methods =
+      isFull || place < SYMBOLS_WITH_MEMBERS * Math.max(1, call.budget / 1024)
+        ? members.map((member) => symbolAt(snapshot, member))
+        : [];
     const kind = symbol.kind === 'function' ? '' : `${symbol.kind} `;
     const head = isFull ? clip(symbol.signature, 160) : `${kind}${symbol.qualifiedName}${kind ? '' : '()'}`;
     const tail = isFull
       ? methods.map(({ line, signature }) => `\n  ${line} ${clip(signature, 160)}`).join('')
       : `${methods.length ? ':' : ''}${methods.map(({ name }) => ` ${name}`).join('')}`;
-    const data = { ...locationData(file.path, symbol, symbol), kind: symbol.kind, marks, members: methods.map(({ name }) => name) };
-    return { file, symbol, data, text: ` ${symbol.line} ${head}${marks.length ? ` [${marks.join('; ')}]` : ''}${tail}` };
+    const data = {
+      ...locationData(file.path, symbol, symbol),
+      kind: symbol.kind,
+      marks,
+      members: methods.map(({ name }) => name),
+    };
+    return {
+      file,
+      symbol,
+      data,
+      text: ` ${symbol.line} ${head}${marks.length ? ` [${marks.join('; ')}]` : ''}${tail}`,
+    };
   });
   const notes = total ? [] : ['No source file has symbols there.', ...unparsedNote(opened, filter)];
   return {

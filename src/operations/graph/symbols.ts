@@ -1,6 +1,6 @@
 import type { Link } from '../../graph/graph.ts';
-import { lookUpSymbol, refOf } from '../../graph/lookup.ts';
 import { rulesFor } from '../../graph/languages/index.ts';
+import { lookUpSymbol, refOf } from '../../graph/lookup.ts';
 import type { Snapshot } from '../../index/snapshot.ts';
 import { type SymbolFact, TYPE_KINDS } from '../../languages/facts.ts';
 import { lastSegment } from '../../languages/references.ts';
@@ -27,8 +27,12 @@ export function definitionsNamed(snapshot: Snapshot, text: string): number[] {
     if (file !== snapshot.fileOf(other)) return false;
     const [symbol, twin] = [symbolAt(snapshot, unit), symbolAt(snapshot, other)];
     if (twin.kind === 'constructor') return TYPE_KINDS.has(symbol.kind);
-    const isSignature = twin.bodyStart === undefined || /@[\w.]*overload\b/.test(snapshot.source(file).text.slice(twin.span[0], twin.bodyStart));
-    return unit > other && isSignature && symbol.qualifiedName === twin.qualifiedName && !rulesFor(file.language).overloads;
+    const isSignature =
+      twin.bodyStart === undefined ||
+      /@[\w.]*overload\b/.test(snapshot.source(file).text.slice(twin.span[0], twin.bodyStart));
+    return (
+      unit > other && isSignature && symbol.qualifiedName === twin.qualifiedName && !rulesFor(file.language).overloads
+    );
   };
   return units.filter((unit) => !units.some((other) => other !== unit && standsFor(other, unit)));
 }
@@ -54,7 +58,13 @@ export function signatureItem(snapshot: Snapshot, unit: number, section: Section
   const [file, symbol] = [snapshot.fileOf(unit), symbolAt(snapshot, unit)];
   const owner = symbol.qualifiedName.slice(0, -symbol.name.length - 1);
   const text = ` ${symbol.line} ${owner && `${owner}: `}${clip(symbol.signature, 2 * LINE_WIDTH)}`;
-  return { section, group: file.path, text, file, data: { ...locationData(file.path, symbol, symbol), signature: symbol.signature } };
+  return {
+    section,
+    group: file.path,
+    text,
+    file,
+    data: { ...locationData(file.path, symbol, symbol), signature: symbol.signature },
+  };
 }
 
 /** The line of a site under its path, with what holds it. */
@@ -67,7 +77,15 @@ export function siteItem(snapshot: Snapshot, link: Link, section: Section, label
     section,
     group: file.path,
     text: ` ${link.line}${symbol ? ` ${symbol}` : ''}${label}${certainty(link)}: ${code}`,
-    data: { path: file.path, line: link.line, symbol, name: link.name, text: code, confidence: link.confidence, reason: link.reason },
+    data: {
+      path: file.path,
+      line: link.line,
+      symbol,
+      name: link.name,
+      text: code,
+      confidence: link.confidence,
+      reason: link.reason,
+    },
     file,
   };
 }
@@ -78,13 +96,23 @@ export function certainty({ to, confidence, reason }: Link): string {
 }
 
 /** The reply to a name that stands for no definition, or for several. It never answers about another symbol. */
-export function candidatesDraft(opened: OpenRepository, text: string, units: number[], empty: Record<string, unknown>): Draft {
+export function candidatesDraft(
+  opened: OpenRepository,
+  text: string,
+  units: number[],
+  empty: Record<string, unknown>,
+): Draft {
   const { snapshot } = opened;
   const isMissing = units.length === 0;
-  const section: Section = { title: isMissing ? 'Similar names' : 'Candidates', field: isMissing ? 'suggestions' : 'candidates' };
+  const section: Section = {
+    title: isMissing ? 'Similar names' : 'Candidates',
+    field: isMissing ? 'suggestions' : 'candidates',
+  };
   const name = lastSegment(text.trim()) || text;
   const similar = (): number[] =>
-    [name, name.slice(0, Math.max(3, name.length >> 1))].map((part) => findSymbols(snapshot, part, {})).find(({ length }) => length) ?? [];
+    [name, name.slice(0, Math.max(3, name.length >> 1))]
+      .map((part) => findSymbols(snapshot, part, {}))
+      .find(({ length }) => length) ?? [];
   const shown = isMissing ? similar().slice(0, MAX_SUGGESTIONS) : units;
   const quoted = `"${clip(text, 100)}"`;
   return listingDraft({
@@ -92,7 +120,13 @@ export function candidatesDraft(opened: OpenRepository, text: string, units: num
     sections: [section],
     items: shown.map((unit) => candidateItem(snapshot, unit, section)),
     notes: isMissing ? [...unparsedNote(opened, undefined), ...unsearchedNote(opened, undefined)] : [],
-    data: (fields, omitted) => ({ status: isMissing ? 'not_found' : 'ambiguous', ...empty, candidates: [], ...fields, omitted }),
+    data: (fields, omitted) => ({
+      status: isMissing ? 'not_found' : 'ambiguous',
+      ...empty,
+      candidates: [],
+      ...fields,
+      omitted,
+    }),
   });
 }
 

@@ -8,6 +8,7 @@ import { detail, offset, repoId } from '../parameters.ts';
 import { pageFooter } from '../render.ts';
 
 const COMPACT_SKIPPED = 20;
+const LINES_SAMPLED = { compact: 10_000, full: 500_000 };
 const BULK_REASON = 'binary';
 
 export const getIndexStatus = defineOperation({
@@ -27,6 +28,11 @@ export const getIndexStatus = defineOperation({
     const commit = index.run?.commit ?? null;
     const { files } = snapshot;
     const skipped = index.skipped().sort((a, b) => +(a.reason === BULK_REASON) - +(b.reason === BULK_REASON));
+    const [{ graphOf }, { resolutionRates }] = await Promise.all([
+      import('../../graph/graph.ts'),
+      import('../../graph/rates.ts'),
+    ]);
+    const edges = resolutionRates(graphOf(snapshot), LINES_SAMPLED[response_mode]);
     const status = {
       commit_sha: commit,
       head_changed_since_index: index.run !== undefined && commit !== head,
@@ -36,6 +42,7 @@ export const getIndexStatus = defineOperation({
       symbols: sum(files.map(({ content }) => content.symbolCount)),
       languages: countBy(files, ({ language }) => language),
       files_with_syntax_errors: files.filter(({ content }) => content.hasSyntaxErrors).length,
+      edge_resolution: edges,
       embeddings: embeddings.status,
       skipped_by_reason: countBy(skipped, ({ reason }) => reason),
     };
@@ -46,6 +53,8 @@ export const getIndexStatus = defineOperation({
       files.length > 0 && `languages: ${listCounts(status.languages)}`,
       status.files_with_syntax_errors > 0 &&
         `parsed in part, for syntax errors: ${plural(status.files_with_syntax_errors, 'file')}`,
+      edges.calls > 0 &&
+        `calls in ${edges.files_examined} of ${plural(edges.files_total, 'parsed file')}: ${listCounts(edges.by_status)}`,
       `embeddings: ${embeddings.summary}`,
       skipped.length > 0 && `skipped: ${listCounts(status.skipped_by_reason)}`,
     ].filter(Boolean);
