@@ -1,45 +1,59 @@
-import { Option } from 'commander';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { stringify } from 'smol-toml';
+import { statePaths } from '../../src/config/paths.ts';
 import { tokenCounter } from '../../src/tokens/count.ts';
-import { EVAL_SETS, type EvalSet, loadCorpora } from '../support/evals.ts';
+import { heldOutFile } from '../ranking/held-out.ts';
+import { printsEveryGoldSymbol } from '../ranking/one-call.ts';
+import { type CorpusOptions, chosenCorpora, corpusOptions, taskMeasurement } from '../support/corpus-options.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { type ScoredHit, scoreHits } from '../support/scoring.ts';
 import type { Suite } from '../support/suite.ts';
 
-interface Options {
-  evals: string;
-  checkouts: string;
-  sets: EvalSet[];
+interface Options extends CorpusOptions {
   home?: string;
+  heldOut?: string;
+  model?: string;
+  rerank: boolean;
 }
 
 export const suite: Suite<Options> = {
-  description: 'Score search_source, with default arguments, on queries with known answers.',
+  description: 'Score search_source and pack_context, with default arguments, on queries with known answers.',
   options: (command) =>
-    command
-      .requiredOption('--evals <dir>', 'The evaluation sets')
-      .requiredOption('--checkouts <dir>', 'Their repositories, each as OWNER+NAME@COMMIT (12 digits)')
-      .addOption(new Option('--sets <sets...>').choices(EVAL_SETS).default(EVAL_SETS))
-      .option('--home <dir>', 'Keep the indexes here between runs'),
-  async run({ evals, checkouts, sets, home }, log) {
+    corpusOptions(command)
+      .option('--home <dir>', 'Keep the indexes here between runs')
+      .option('--held-out <dir>', 'Serve each repository with weights fitted without it, as written by `fit`')
+      .option('--model <folder>', 'Also score hybrid search with this local embedding model')
+      .option('--no-rerank', 'Score the first pass alone'),
+  async run(options, log) {
+    const { home, heldOut, model, rerank } = options;
     const sandbox = new Sandbox(home);
+    const { configFile } = statePaths(sandbox.env.PITH_HOME);
+    mkdirSync(dirname(configFile), { recursive: true });
     const countTokens = await tokenCounter();
-    for (const { set, repo, folder, scope, tasks } of sets.flatMap((set) => loadCorpora(evals, checkouts, set))) {
-      const { call, client } = await sandbox.servePith(folder);
-      for (const task of tasks) {
-        const { text, data, ms } = await call<{ hits: ScoredHit[] }>('search_source', {
-          query: task.query,
-          path: scope,
-        });
-        const metrics = { ...scoreHits(data.hits, task), tokens: countTokens(text), reply_ms: ms };
-        log.add({
-          set,
-          tool: 'pith',
-          repo,
-          group: task.group,
-          id: task.id,
-          metrics,
-          perRepository: set === 'concepts',
-        });
+    for (const corpus of chosenCorpora(options)) {
+      const search = { rerank, weights: heldOut && heldOutFile(heldOut, corpus.repo) };
+      writeFileSync(configFile, stringify({ search, embeddings: model && { local: { model: resolve(model) } } }));
+      const connection = await sandbox.servePith(corpus.folder);
+      const { call, client } = connection;
+      if (model) await call('reindex', { index_embeddings: true });
+      for (const task of corpus.tasks) {
+        for (const mode of model ? ['keyword', 'hybrid'] : ['keyword']) {
+          const args = { query: task.query, path: corpus.scope, mode };
+          const { text, data, ms } = await call<{ hits: ScoredHit[] }>('search_source', args);
+          const metrics: Record<string, number> = {
+            ...scoreHits(data.hits, task),
+            tokens: countTokens(text),
+            reply_ms: ms,
+          };
+          if (corpus.set === 'locate') {
+            const pack = await call('pack_context', args);
+            metrics.one_call = +(await printsEveryGoldSymbol(connection, corpus, task, pack.text));
+            metrics.pack_tokens = countTokens(pack.text);
+            metrics.pack_ms = pack.ms;
+          }
+          log.add(taskMeasurement(corpus, task, `pith ${mode}`, metrics));
+        }
       }
       await client.close();
     }

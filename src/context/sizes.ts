@@ -25,7 +25,11 @@ export function fullTokens({ hash, source }: Document, countTokens: CountTokens)
 }
 
 /** What a host's read of these lines would have put into the context. */
-export function hostTokens(document: Document, [first, last]: LineRange, countTokens: CountTokens): number {
+export function hostTokens(
+  document: Pick<Document, 'hash' | 'source'>,
+  [first, last]: LineRange,
+  countTokens: CountTokens,
+): number {
   const rows = [];
   let [length, isWhole] = [0, first === 1];
   for (const row of sourceRows(document.source, [first, Math.min(last, first + HOST_READ.lines - 1)])) {

@@ -23,12 +23,14 @@ import { planContextOperation } from './routing/plan-context.ts';
 import { recommendModel } from './routing/recommend-model.ts';
 import { runRoutedTask } from './routing/run-routed-task.ts';
 import { findSymbolsOperation } from './search/find-symbols.ts';
+import { packContext } from './search/pack-context.ts';
 import { searchSource } from './search/search-source.ts';
 import { runShell } from './shell/run-shell.ts';
 import { sampleSummarize } from './summary/sample-summarize.ts';
 
 export const OPERATIONS: readonly Operation[] = [
   searchSource,
+  packContext,
   readSource,
   inspectSymbol,
   getImpactSlice,

@@ -1,18 +1,12 @@
+import type { Graph } from '../graph/graph.ts';
 import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
 import type { Query } from './query.ts';
 import { highest } from './ranking/candidates.ts';
+import { addNeighbours, byPoints, liftImplementations, type Scored } from './ranking/graph-signals.ts';
 import { measureSignals, SIGNAL_NAMES, SIGNALS } from './ranking/signals.ts';
 import { type Survey, type SurveyOptions, surveyOf } from './ranking/survey.ts';
 import FITTED_WEIGHTS from './ranking/weights.json';
 import { repeatPenalties, type Weights, weightsFor } from './ranking/weights.ts';
-
-interface Scored {
-  unit: number;
-  /** The sum of its signals. A difference of 1 is about a factor of e in the odds of being the answer. */
-  points: number;
-  /** Each signal's share of the points. */
-  explain(): Record<string, number>;
-}
 
 export interface RankedUnit extends Scored {
   file: IndexedFile;
@@ -36,6 +30,10 @@ export interface RankOptions extends SurveyOptions {
   /** Whether further hits from one file give way to other files. Default: yes. */
   diversify?: boolean;
   weights?: Weights;
+  /** With it, implementations rank above their declarations. */
+  graph?: Graph;
+  /** Also bring in the best hits' callers and callees. Needs `graph`. */
+  withNeighbours?: boolean;
   /** Order by `similarities`, with only the role of the file beside them. */
   byMeaningAlone?: boolean;
 }
@@ -50,11 +48,12 @@ const SCORE_SOFTNESS = 5;
 export function rank(snapshot: Snapshot, query: Query, options: RankOptions): Ranking {
   const survey = surveyOf(snapshot, query, options);
   const { rough } = survey;
-  let total = 0;
+  const reranked = options.rerank === false ? [] : followGraph(survey, rerank(survey, options), options);
+  for (const { unit } of reranked) rough[unit] = 0;
+  let total = reranked.length;
   for (let unit = 0; unit < rough.length; unit++) if (rough[unit]) total++;
-  const scored = options.rerank === false ? [] : rerank(survey, options).slice(0, options.limit);
+  const scored = reranked.slice(0, options.limit);
   if (scored.length < options.limit) {
-    for (const { unit } of scored) rough[unit] = 0;
     const rest = highest(rough, options.limit - scored.length);
     const shift = scored.length ? scored[scored.length - 1].points - rough[rest[0]] : 0;
     for (const unit of rest)
@@ -66,6 +65,20 @@ export function rank(snapshot: Snapshot, query: Query, options: RankOptions): Ra
     score: Math.exp((hit.points - scored[0].points) / SCORE_SOFTNESS),
   }));
   return { hits, total, strength: strengthOf(survey) };
+}
+
+function followGraph(
+  { snapshot, statistics }: Survey,
+  ranked: Scored[],
+  { graph, withNeighbours, filter }: RankOptions,
+): Scored[] {
+  if (!graph) return ranked;
+  const isEligible = (unit: number): boolean => {
+    const { id, path } = snapshot.fileOf(unit);
+    return statistics.isSource[id] === 1 && (filter?.(path) ?? true);
+  };
+  const lifted = liftImplementations(graph, ranked, isEligible);
+  return withNeighbours ? addNeighbours(graph, lifted, isEligible) : lifted;
 }
 
 function strengthOf({ candidates, pass, files, query }: Survey): number {
@@ -112,7 +125,7 @@ function rerank(
       explain: () =>
         Object.fromEntries([...columns].map(([name, column]) => [name, column[slot]]).filter(([, share]) => share)),
     }))
-    .sort((a, b) => b.points - a.points || a.unit - b.unit);
+    .sort(byPoints);
 }
 
 /** Cosines differ in range from model to model, so they are measured from the candidates' mean up to their best. */

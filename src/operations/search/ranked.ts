@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { graphOf } from '../../graph/graph.ts';
 import type { Query } from '../../search/query.ts';
 import { type Ranking, type RankOptions, rank } from '../../search/rank.ts';
 import type { Weights } from '../../search/ranking/weights.ts';
@@ -10,6 +11,8 @@ import { similarities } from '../embeddings/similarities.ts';
 import type { Scope } from '../remote/scopes.ts';
 
 export type RankingMode = 'auto' | 'keyword' | 'semantic' | 'hybrid';
+
+export type Expansion = 'auto' | 'none' | 'graph';
 
 export interface ScopeRanking extends Ranking {
   effectiveMode: Exclude<RankingMode, 'auto'>;
@@ -33,10 +36,18 @@ export async function rankScope(
   call: Call,
   { snapshot, filter, local }: Scope,
   query: Query,
-  { mode, ...options }: Pick<RankOptions, 'limit' | 'diversify'> & { mode: RankingMode },
+  { mode, expand, ...options }: Pick<RankOptions, 'limit' | 'diversify'> & { mode: RankingMode; expand: Expansion },
 ): Promise<ScopeRanking> {
   const { search } = call.config;
-  const settings = { ...options, filter, rerank: search.rerank, weights: weightsOf(search) };
+  const graph = local && expand !== 'none' ? graphOf(snapshot) : undefined;
+  const settings = {
+    ...options,
+    graph,
+    withNeighbours: expand === 'graph',
+    filter,
+    rerank: search.rerank,
+    weights: weightsOf(search),
+  };
   const noVectors = { status: 'off', message: 'A Zoekt server has no embeddings.' } as const;
   const found = mode === 'keyword' || !local ? noVectors : await similarities(call, local, query.text);
   if (found.status === 'ready') {

@@ -19,6 +19,10 @@ const input = z.object({
   limit: z.int().min(1).max(1000).default(10),
   offset,
   response_mode: z.enum(['paths_only', 'compact', 'snippets']).default('compact'),
+  expand: z
+    .enum(['auto', 'none', 'graph'])
+    .default('auto')
+    .describe("auto: implementations of matching declarations. graph: also the best hits' callers and callees"),
   explain: z.boolean().default(false).describe("Show each signal's share of a hit's points"),
   ...retrievalParameters(4000),
 });
@@ -83,10 +87,10 @@ export const searchSource = defineOperation({
 });
 
 async function findRanked(call: Call, scopes: Scope[], input: Input, mode: RankingMode): Promise<Found> {
-  const { offset, limit, response_mode, explain } = input;
+  const { offset, limit, response_mode, explain, expand } = input;
   const query = parseQuery(input.query);
   const rankings = await Promise.all(
-    scopes.map((scope) => rankScope(call, scope, query, { limit: offset + limit, mode })),
+    scopes.map((scope) => rankScope(call, scope, query, { limit: offset + limit, mode, expand })),
   );
   warnIfWeak(call, query, rankings);
   const hits = rankings

@@ -1,0 +1,74 @@
+import type { Graph } from '../../graph/graph.ts';
+import type { Snapshot } from '../../index/snapshot.ts';
+import { termOf } from '../../index/words.ts';
+import { LineSelector } from '../../search/line-selector.ts';
+import type { Query } from '../../search/query.ts';
+import type { RankedUnit } from '../../search/rank.ts';
+import type { CountTokens } from '../../tokens/count.ts';
+import { bestWithin } from '../../tokens/fit.ts';
+import { type Item, itemsOf } from './items.ts';
+import { type PackMode, type Piece, piecesOf } from './pieces.ts';
+import { headingOf, neighboursOf, sourceOf } from './render.ts';
+
+export interface Pack {
+  /** Best first, shown or not. */
+  items: Item[];
+  /** What fits, the most valuable first. An item's first piece precedes its others. */
+  pieces: Piece[];
+  keywords: string[];
+}
+
+// Below this, an item is more likely to distract than to help, whatever room is left.
+const LEAST_LIKELIHOOD = 0.004;
+const SHORT_HEAD_LINES = 6;
+const KEYWORDS = 5;
+
+/** Chooses what to show of the hits so that the most of what is likely to be needed fits the budget. */
+export function buildPack(
+  graph: Graph,
+  query: Query,
+  hits: RankedUnit[],
+  { mode, budget, countTokens }: { mode: PackMode; budget: number; countTokens: CountTokens },
+): Pack {
+  const { snapshot } = graph;
+  const items = itemsOf(snapshot, hits);
+  const likely = items.filter(({ likelihood }) => likelihood >= LEAST_LIKELIHOOD);
+  const costOf = (piece: Piece, isFirst: boolean): number => {
+    const source = sourceOf(snapshot, piece.item, [...piece.lines, ...(piece.surroundings ?? [])]);
+    return 2 + countTokens([isFirst && headingOf(piece.item), source, neighboursOf(piece)].filter(Boolean).join('\n'));
+  };
+  const pieces = piecesOf(graph, likely, new LineSelector(query, snapshot), mode);
+  // The best hit is always shown, in part if its head alone is over the budget.
+  while (pieces[0]?.lines.length > SHORT_HEAD_LINES && costOf(pieces[0], true) > budget) {
+    pieces[0].lines.length = Math.floor(pieces[0].lines.length * 0.75);
+  }
+  const choices = pieces.map((piece, position) => {
+    const first = pieces.findIndex(({ item }) => item === piece.item);
+    const value = position === 0 ? 1e3 : piece.worth * piece.item.likelihood;
+    return { cost: costOf(piece, first === position), value, needs: first === position ? [] : [first] };
+  });
+  const chosen = bestWithin(budget, choices).sort((a, b) => choices[b].value - choices[a].value || a - b);
+  return { items, pieces: chosen.map((position) => pieces[position]), keywords: keywordsOf(snapshot, query, likely) };
+}
+
+/** Identifiers in the best items that hold a word of the query and are rare enough to grep for. */
+function keywordsOf(snapshot: Snapshot, { terms }: Query, items: Item[]): string[] {
+  const wanted = new Set(terms.map(({ term }) => term));
+  const scores = new Map<string, number>();
+  for (const { file, head, likelihood } of items.slice(0, 3)) {
+    const source = snapshot.source(file);
+    const text = source.text.slice(source.offsetOf(head[0]), source.offsetOf(head[1] + 1)).slice(0, 8000);
+    for (const identifier of new Set(text.match(/\b[A-Za-z_]\w{4,40}\b/g))) {
+      const words = identifier.split(/_|(?<=[a-z\d])(?=[A-Z])/).filter(Boolean);
+      const shared = words.length > 1 ? words.filter((word) => wanted.has(termOf(word))).length : 0;
+      if (!shared) continue;
+      const holders = snapshot.postings(termOf(identifier)).units.length;
+      if (holders > 1)
+        scores.set(identifier, (scores.get(identifier) ?? 0) + (likelihood * shared) / Math.log(2 + holders));
+    }
+  }
+  return [...scores]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, KEYWORDS)
+    .map(([identifier]) => identifier);
+}

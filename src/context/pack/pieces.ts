@@ -1,0 +1,152 @@
+import type { Graph } from '../../graph/graph.ts';
+import type { Snapshot } from '../../index/snapshot.ts';
+import { roleOf } from '../../search/file-roles.ts';
+import type { LineSelector } from '../../search/line-selector.ts';
+import { hasFewCallers } from '../../search/ranking/graph-signals.ts';
+import { clip } from '../../support/text.ts';
+import type { LineRange } from '../rows.ts';
+import type { Item } from './items.ts';
+
+export type PackMode = 'paths_only' | 'compact' | 'snippets';
+
+export interface Neighbour {
+  relation: 'calls' | 'called by' | 'tested by';
+  path: string;
+  line: number;
+  /** A callee's signature, or a caller's name. */
+  text: string;
+}
+
+/** Something that a pack may or may not have room for. An item's first piece comes with each of its others. */
+export interface Piece {
+  item: Item;
+  /** As a share of the item's likelihood. */
+  worth: number;
+  lines: number[];
+  /** Lines outside the item that an edit of it needs: the declarations around it, and its imports. */
+  surroundings?: number[];
+  neighbours?: Neighbour[];
+  /** How many more neighbours of that kind there are. */
+  leftOut?: number;
+}
+
+const WORTH = { head: 1, matches: 0.4, rest: 0.2, doc: 0.05, imports: 0.04, calls: 0.12, callers: 0.1, tests: 0.08 };
+const ITEMS_WITH_NEIGHBOURS = 2;
+const MOST = { calls: 4, callers: 3, tests: 2, imports: 4, matches: 4, compactMatches: 2, restLines: 400 };
+const IMPORT_LINE = /^\s*(import|from|use|using|#include)\b|\brequire\(/;
+
+export function piecesOf(graph: Graph, items: Item[], selector: LineSelector, mode: PackMode): Piece[] {
+  return items.flatMap((item, place) => {
+    if (mode === 'paths_only') return [{ item, worth: WORTH.head, lines: [] }];
+    const text =
+      mode === 'compact'
+        ? [compactPiece(graph.snapshot, item, selector)]
+        : sourcePieces(graph.snapshot, item, selector, place);
+    return place < ITEMS_WITH_NEIGHBOURS && item.unit.symbol ? [...text, ...neighbourPieces(graph, item)] : text;
+  });
+}
+
+function linesIn([first, last]: LineRange): number[] {
+  return Array.from({ length: Math.max(0, last - first + 1) }, (_, offset) => first + offset);
+}
+
+function matchingLines(
+  snapshot: Snapshot,
+  { file }: Item,
+  [first, last]: LineRange,
+  selector: LineSelector,
+  count: number,
+): number[] {
+  const source = snapshot.source(file);
+  return selector.select(source, [[source.offsetOf(first), source.offsetOf(last + 1)]], count).map(({ line }) => line);
+}
+
+function compactPiece(snapshot: Snapshot, item: Item, selector: LineSelector): Piece {
+  const matches = matchingLines(snapshot, item, [item.head[0] + 1, item.reach[1]], selector, MOST.compactMatches);
+  return { item, worth: WORTH.head, lines: [item.head[0], ...matches] };
+}
+
+function sourcePieces(snapshot: Snapshot, item: Item, selector: LineSelector, place: number): Piece[] {
+  const { head, reach, file, unit } = item;
+  const tail: LineRange = [head[1] + 1, reach[1]];
+  const around = (line: number): number[] => linesIn([Math.max(tail[0], line - 2), Math.min(tail[1], line + 2)]);
+  const matches = new Set(matchingLines(snapshot, item, tail, selector, MOST.matches).flatMap(around));
+  const rest = tail[1] - tail[0] < MOST.restLines ? linesIn(tail).filter((line) => !matches.has(line)) : [];
+  const holder = snapshot.outline(file).symbols[unit.symbol?.parent ?? -1];
+  const optional: Piece[] = [
+    { item, worth: WORTH.matches, lines: [...matches] },
+    { item, worth: WORTH.rest, lines: rest },
+    { item, worth: WORTH.doc, lines: linesIn([reach[0], head[0] - 1]) },
+    {
+      item,
+      worth: WORTH.imports,
+      lines: [],
+      surroundings: place === 0 ? [...importLines(snapshot, item), ...(holder ? [holder.line] : [])] : [],
+    },
+  ];
+  return [
+    { item, worth: WORTH.head, lines: linesIn(head) },
+    ...optional.filter(({ lines, surroundings }) => lines.length || surroundings?.length),
+  ];
+}
+
+function importLines(snapshot: Snapshot, { file, unit, reach }: Item): number[] {
+  const source = snapshot.source(file);
+  const used = new Set(
+    source.text.slice(source.offsetOf(unit.line), source.offsetOf(unit.endLine + 1)).match(/[\w$]+(?=[.(<])/g),
+  );
+  const bindsUsedName = (text: string): boolean =>
+    IMPORT_LINE.test(text) &&
+    !!text
+      .replace(/(["']).*\1|\bfrom \S+|[\w$]+(\.|::)|^\s*\w+/g, '')
+      .match(/[\w$]+/g)
+      ?.some((name) => used.has(name));
+  return linesIn([1, Math.min(reach[0] - 1, 200)])
+    .filter((line) => bindsUsedName(clip(source.line(line), 300)))
+    .slice(0, MOST.imports);
+}
+
+function neighbourPieces(graph: Graph, item: Item): Piece[] {
+  const { snapshot } = graph;
+  const isInside = (unit: number): boolean =>
+    snapshot.fileOf(unit) === item.file &&
+    snapshot.unit(unit).line >= item.unit.line &&
+    snapshot.unit(unit).line <= item.unit.endLine;
+  const callees = [...new Set(graph.callees(item.number).map(({ to }) => to))].filter((unit) => !isInside(unit));
+  const calls = callees.map((unit): Neighbour => {
+    const { line, symbol } = snapshot.unit(unit);
+    return { relation: 'calls', path: snapshot.fileOf(unit).path, line, text: clip(symbol?.signature ?? '', 120) };
+  });
+  const sites = hasFewCallers(snapshot, item.number)
+    ? graph.callers(item.number).filter(({ from }) => !isInside(from))
+    : [];
+  const callers = sites
+    .filter(({ from }, index) => sites[index - 1]?.from !== from)
+    .map(({ from, line }): Neighbour => {
+      const { path } = snapshot.fileOf(from);
+      return { relation: roleOf(path) === 'test' ? 'tested by' : 'called by', path, line, text: snapshot.nameOf(from) };
+    });
+  const piece = (kind: 'calls' | 'callers' | 'tests', neighbours: Neighbour[]): Piece[] =>
+    neighbours.length
+      ? [
+          {
+            item,
+            worth: WORTH[kind],
+            lines: [],
+            neighbours: neighbours.slice(0, MOST[kind]),
+            leftOut: neighbours.length - MOST[kind],
+          },
+        ]
+      : [];
+  return [
+    ...piece('calls', calls),
+    ...piece(
+      'callers',
+      callers.filter(({ relation }) => relation === 'called by'),
+    ),
+    ...piece(
+      'tests',
+      callers.filter(({ relation }) => relation === 'tested by'),
+    ),
+  ];
+}

@@ -1,0 +1,79 @@
+import type { Graph } from '../../graph/graph.ts';
+import { definitionKey } from '../../index/marks.ts';
+import { HAS_BODY } from '../../index/segment.ts';
+import type { Snapshot } from '../../index/snapshot.ts';
+import { CALLABLE_KINDS, SYMBOL_KINDS } from '../../languages/facts.ts';
+import { callKey } from '../../languages/references.ts';
+
+export interface Scored {
+  unit: number;
+  /** The sum of its signals. One point is about a factor of e in the odds of being the answer. */
+  points: number;
+  /** Each signal's share of the points. */
+  explain(): Record<string, number>;
+}
+
+const DECLARATIONS_FOLLOWED = 5;
+const FEW_IMPLEMENTATIONS = 3;
+const HITS_EXPANDED = 3;
+const NEIGHBOURS_A_HIT = 4;
+const NEIGHBOUR_GAP = 1;
+// Finding callers or implementations reads every file that writes the name.
+const MAX_FILES_READ = 40;
+
+export function byPoints(a: Scored, b: Scored): number {
+  return b.points - a.points || a.unit - b.unit;
+}
+
+export function hasFewCallers(snapshot: Snapshot, unit: number): boolean {
+  return snapshot.postings(callKey(shortName(snapshot, unit))).units.length <= MAX_FILES_READ;
+}
+
+/** An implementation inherits what its declaration matched, doc comment included, and ranks just above it. */
+export function liftImplementations(graph: Graph, ranked: Scored[], isEligible: (unit: number) => boolean): Scored[] {
+  const { snapshot } = graph;
+  const { kind, flags } = snapshot.columns;
+  const byUnit = new Map(ranked.map((hit) => [hit.unit, hit]));
+  for (const declaration of ranked.slice(0, DECLARATIONS_FOLLOWED)) {
+    const { unit } = declaration;
+    if (flags[unit] & HAS_BODY || !CALLABLE_KINDS.has(SYMBOL_KINDS[kind[unit]])) continue;
+    if (snapshot.postings(definitionKey(shortName(snapshot, unit))).units.length > MAX_FILES_READ) continue;
+    const implementations = graph.implementations(unit).filter((other) => flags[other] & HAS_BODY && isEligible(other));
+    // Of many, only one that matches for itself stands out.
+    const best = ranked.find((hit) => implementations.includes(hit.unit))?.unit;
+    const lifted = implementations.length <= FEW_IMPLEMENTATIONS ? implementations : best === undefined ? [] : [best];
+    for (const other of lifted) raise(byUnit, other, declaration.points + 0.01, 'implements');
+  }
+  return [...byUnit.values()].sort(byPoints);
+}
+
+/** Puts the best hits' callees and callers close behind them. */
+export function addNeighbours(graph: Graph, ranked: Scored[], isEligible: (unit: number) => boolean): Scored[] {
+  const byUnit = new Map(ranked.map((hit) => [hit.unit, hit]));
+  const pointsOf = (unit: number): number => byUnit.get(unit)?.points ?? -1e9;
+  for (const { unit, points } of ranked.slice(0, HITS_EXPANDED)) {
+    const callers = hasFewCallers(graph.snapshot, unit) ? graph.callers(unit).map(({ from }) => from) : [];
+    const neighbours = [...new Set([...graph.callees(unit).map(({ to }) => to), ...callers])]
+      .filter((other) => other !== unit && isEligible(other))
+      .sort((a, b) => pointsOf(b) - pointsOf(a) || a - b);
+    for (const [place, other] of neighbours.slice(0, NEIGHBOURS_A_HIT).entries()) {
+      raise(byUnit, other, points - NEIGHBOUR_GAP * (1 + place / 2), 'neighbour');
+    }
+  }
+  return [...byUnit.values()].sort(byPoints);
+}
+
+function raise(byUnit: Map<number, Scored>, unit: number, points: number, signal: string): void {
+  const own = byUnit.get(unit);
+  if (own && own.points >= points) return;
+  const explain = (): Record<string, number> => {
+    const shares = own?.explain() ?? {};
+    return { ...shares, [signal]: (shares[signal] ?? 0) + points - (own?.points ?? 0) };
+  };
+  byUnit.set(unit, { unit, points, explain });
+}
+
+function shortName(snapshot: Snapshot, unit: number): string {
+  const name = snapshot.nameOf(unit);
+  return name.slice(name.lastIndexOf('.') + 1);
+}
