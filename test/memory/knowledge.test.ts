@@ -30,6 +30,16 @@ test('a fact shows with its symbol, and is flagged once that code has changed', 
   expect((await call('memory_link')).said).toContain('pay.py:charge [stale: no longer there]');
 });
 
+test('a fact shows when its symbol is inspected or read, and not for a namesake', async () => {
+  const call = agent(
+    new Project({ 'a.py': 'class A:\n    def go(self): pass\n\n\nclass B:\n    def go(self): pass\n' }),
+  );
+  await call('memory_link', { text: 'Slow.', symbols: ['A.go'] });
+  expect((await call('inspect_symbol', { query: 'A.go' })).annotations).toMatchObject([{ symbol: 'A.go' }]);
+  expect((await call('read_source', { path: 'a.py' })).annotations).toHaveLength(1);
+  expect((await call('inspect_symbol', { query: 'B.go' })).annotations).toBeUndefined();
+});
+
 test('facts are grouped, related and superseded, never overwritten', async () => {
   const project = new Project(FILES);
   const call = agent(project);

@@ -89,6 +89,9 @@ function prominence({ path, symbol }: Place, paths: string[], { text }: View): n
   const from = Math.max(0, text.indexOf(path));
   if (!symbol) return from;
   const name = symbol.slice(symbol.lastIndexOf('.') + 1) || symbol;
+  // A line that locates a namesake, such as another class's method, is not about this symbol.
+  const located = text.split('\n').filter((line) => line.startsWith(`${path}:`) && line.includes(`.${name}`));
+  if (located.length && !text.includes(symbol)) return undefined;
   const word = new RegExp(`(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`, 'g');
   word.lastIndex = text.lastIndexOf('\n', from) + 1;
   return word.exec(text)?.index;
