@@ -18,7 +18,9 @@ export const inspectSymbol = defineOperation({
   toolset: 'core',
   description: "A symbol's source. view=full adds its callers' lines, callees' signatures, imports and siblings.",
   purpose:
-    'Explain everything about one function, method or class: show its definition, implementation, signature, docstring and details, what it does and how it works, before editing it.',
+    'Tell me about one function, method or class: show its definition, implementation, source, body, signature, ' +
+    'docstring and details. Explain what the symbol does, how it works and what it returns. Look at it closely ' +
+    'before editing it.',
   prerequisites: [],
   followups: ['get_impact_slice'],
   input: inspectInput,
@@ -46,7 +48,9 @@ export const getImpactSlice = defineOperation({
   toolset: 'core',
   description: 'Callers, callees and tests of a symbol, or of a diff.',
   purpose:
-    'Who calls this function, and what would break or be affected if I change, rename or remove it: the blast radius of an edit, refactor, diff or commit, its transitive callers, call chain, usages, and which tests to rerun.',
+    'Who calls this function, what does it call? What would break or be affected if I change, rename or delete ' +
+    'it, is it safe? Trace the blast radius and downstream ripple effects of an edit, diff, branch or commit: ' +
+    'transitive callers, callees, the call graph or chain, and which tests to rerun.',
   prerequisites: ['search_source'],
   followups: ['read_source'],
   input: impactInput,
@@ -70,7 +74,9 @@ export const getRepoMap = defineOperation({
   toolset: 'core',
   description: "The repository's central types, functions and entry points.",
   purpose:
-    'An overview of the architecture, structure and layout of an unfamiliar codebase or project: its most important modules, main classes and entry points, to get oriented or onboard.',
+    'A high-level overview or tour of a new, unfamiliar codebase: the layout, structure and architecture of the ' +
+    'repository, how the project is organized or laid out, its main parts, most important or central modules and ' +
+    'entry points. Get oriented, see the big picture.',
   prerequisites: [],
   followups: ['inspect_symbol'],
   input: mapInput,
@@ -93,7 +99,9 @@ export const getSymbolContext = defineOperation({
   toolset: 'navigate',
   description: "A symbol's edges, and a window over its body.",
   purpose:
-    'The immediate neighbours and surroundings of a symbol id or ref in the graph: its direct edges and relationships one hop away, around it, and its long body page by page.',
+    'The immediate neighbours, neighbors or neighbourhood of a symbol id or ref: what surrounds it or is directly ' +
+    'connected or related to the symbol, its edges and relationships one hop or two around it. Continue a long ' +
+    'body page by page.',
   prerequisites: ['find_symbols'],
   followups: ['get_impact_slice'],
   input: contextInput,
@@ -115,7 +123,8 @@ export const getModuleDependents = defineOperation({
   toolset: 'navigate',
   description: 'What a module imports, and which files import it.',
   purpose:
-    'Which files import, require or depend on a module or package, and what it imports or pulls in: its dependencies, importers and consumers.',
+    'Which files import, require, use, rely on or depend on this module, package or file, and what does it import ' +
+    'or pull in? Its imports, dependencies, importers and consumers.',
   prerequisites: [],
   followups: ['get_impact_slice'],
   input: dependentsInput,

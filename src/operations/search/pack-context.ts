@@ -29,7 +29,8 @@ export const packContext = defineOperation({
   toolset: 'core',
   description: 'Start here: the source that a task or bug report needs, with callers and tests, in one call.',
   purpose:
-    'Gather, collect or assemble in one bundle all the relevant code and snippets needed to work on, fix or implement a task, issue or feature, within a token budget.',
+    'Gather, collect, assemble or pull together in one bundle all the relevant code, context and snippets: ' +
+    'everything I need to start work on, fix, add or implement a task or feature, packed within a token budget.',
   prerequisites: [],
   followups: ['read_source', 'get_impact_slice'],
   input: z.object({
