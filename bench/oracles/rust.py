@@ -10,7 +10,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 root = Path(sys.argv[1]).resolve()
-paths = set(sys.stdin.read().splitlines())
+# A file that a link leads to would count twice.
+paths = {path for path in sys.stdin.read().splitlines() if (root / path).resolve() == root / path}
 documents, ranges, document_of, result_sets, definitions = {}, {}, {}, defaultdict(list), {}
 items = defaultdict(list)
 

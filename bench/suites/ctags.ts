@@ -116,7 +116,7 @@ function tagsByFile(ctags: string, cwd: string): Map<string, Tag[]> {
 /** The same name, apart from qualifiers and spacing, on a line of the symbol. */
 function isSame({ name, span, endLine }: SymbolFact, tag: Tag, source: SourceText): boolean {
   const bare = (text: string): string => text.replace(/^operator|[\s`]/g, '').replace(/^.*\w[.:]+(?=\w)/, '');
-  // ctags names `TEST(add) { … }` after the macro, and Pith after its argument.
-  const isNamed = bare(name) === bare(tag.name) || source.line(tag.line).startsWith(`${tag.name}(${name})`);
+  // ctags names `TEST(add) { … }` after the macro alone.
+  const isNamed = bare(name) === bare(tag.name) || name.startsWith(`${tag.name}(`);
   return isNamed && source.lineAt(span[0]) <= tag.line && tag.line <= endLine;
 }

@@ -62,8 +62,8 @@ export interface Rules {
   getter?: RegExp;
   /** Whether types have members in other files. */
   openTypes: boolean;
-  /** Whether types from outside can be given members. */
-  extendsOutside?: boolean;
+  /** Whether types from outside can be given members: directly, or through traits, where others may have the name too. */
+  extendsOutside?: 'directly' | 'traits';
   /** Whether having an interface's methods is enough to implement it. */
   structural: boolean;
   /** Whether a `bind.receiver` parameter makes a static method callable on its type. */

@@ -46,7 +46,7 @@ function pathsOf(tree: string): string[] {
 }
 
 /** Inside a module that is written in the file, the first `super` is the file itself. */
-function fromFileLevel(path: string, at: number, symbols: SymbolFact[]): string {
+export function fromFileLevel(path: string, at: number, symbols: SymbolFact[]): string {
   if (!path.startsWith('super::')) return path;
   const depth = symbols.filter(({ kind, span }) => kind === 'module' && span[0] <= at && at < span[1]).length;
   const rest = path.replace(new RegExp(`^(super::){0,${depth}}`), '');

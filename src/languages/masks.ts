@@ -38,7 +38,7 @@ function holdsCalls(code: string): boolean {
 }
 
 const NOT_C_CODE = /\/\/.*|\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|"(?:\\.|[^"\\\n])*"|'\\?.'|^[ \t]*#(?:.*\\\r?\n)*.*/gm;
-const DIRECTIVE =
+export const DIRECTIVE =
   /^[ \t]*#[ \t]*(if|ifdef|ifndef|elif|elseif|elifdef|elifndef|else|endif)\b(?:\\\r?\n|\/\/.*|\/\*[\s\S]{0,2000}?\*\/|.)*/gm;
 
 /**
@@ -85,12 +85,16 @@ const STRAY_MACRO = new RegExp(
   ].join('|'),
   'gm',
 );
+// EXPORT(int f(void)) {
+const WRAPPED_SIGNATURE = /^([A-Z][A-Z\d_]+\()(\w[\w *]*[ *]\w+\([^(){};]*\))\)(?=\s*[{;])/gm;
 const LONG_DEFINE = /^[ \t]*#[ \t]*define\b(?:.*\\\r?\n)+.*/gm;
 
 /** Blanks conditional directives and the macros that stand where the grammar expects none. */
 export function maskC(original: string): string {
   // To the grammar, a comment ends a definition.
-  const text = maskDirectives(original).replace(LONG_DEFINE, (define) => define.replace(/\/[/*]/g, '  '));
+  const text = maskDirectives(original)
+    .replace(LONG_DEFINE, (define) => define.replace(/\/[/*]/g, '  '))
+    .replace(WRAPPED_SIGNATURE, (_, macro: string, signature: string) => `${blank(macro)}${signature} `);
   let masked = '';
   for (const { 0: macro, index } of text.replace(NOT_C_CODE, blank).matchAll(STRAY_MACRO)) {
     masked += text.slice(masked.length, index) + blank(macro);

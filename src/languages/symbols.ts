@@ -158,7 +158,7 @@ class SymbolReader {
     };
   }
 
-  private naming({ parts, variant }: Match, nameSpan: Span, frame: Frame): Naming {
+  private naming({ parts, variant, span }: Match, nameSpan: Span, frame: Frame): Naming {
     const { nameNoise, nameQualifier } = this.language;
     let name = this.textOf(nameSpan).replace(/\s+/g, ' ');
     if (nameNoise) name = name.replace(nameNoise, '');
@@ -168,6 +168,10 @@ class SymbolReader {
       return { name: clip(name, MAX_NAME_LENGTH), owner, hasOwnOwner: true };
     }
     const qualifier = nameQualifier?.exec(name);
+    // What has the shape of a constructor but no type is made by a macro, as in `TEST(cart, adds) {}`.
+    if (variant === 'constructor' && parts.body && !frame.holdsMethods && !qualifier && this.language.hasMacros) {
+      name = this.textOf([span[0], parts.body[0]]).replace(/\s+/g, ' ').trim();
+    }
     const written = qualifier ? this.ownerName(qualifier[1], frame) : '';
     return {
       name: clip(name.slice(qualifier?.[0].length), MAX_NAME_LENGTH),

@@ -27,6 +27,8 @@ export interface Language {
   nameQualifier?: RegExp;
   /** What to delete from the text of an imported module. */
   moduleNoise?: RegExp;
+  /** A macro can stand for a function's whole head. */
+  hasMacros?: true;
   /** Adjacent definitions of one name are clauses of one function. */
   joinsClauses?: true;
   /** Rewrites what the grammar cannot read. Every other character keeps its offset. */
@@ -146,6 +148,7 @@ export const LANGUAGES: readonly Language[] = [
     grammar: packaged('c'),
     queries: ['c-family', 'c-family-references'],
     mask: maskC,
+    hasMacros: true,
   },
   {
     id: 'cpp',
@@ -174,6 +177,7 @@ export const LANGUAGES: readonly Language[] = [
     nameQualifier: /^((?:\w*::)*?\w*)::(?=operator\b|~?\w+$)/,
     ownerNoise: /^([a-z_]\w*::|::)+/,
     mask: maskC,
+    hasMacros: true,
   },
   {
     id: 'ruby',

@@ -10,7 +10,7 @@ export const kotlin: Partial<Rules> = {
   selfTypes: [],
   implicitSelf: true,
   openTypes: true,
-  extendsOutside: true,
+  extendsOutside: 'directly',
   overloads: true,
   trailingLambdas: true,
   indexer: 'get',

@@ -80,7 +80,7 @@ export const rust: Partial<Rules> = {
   self: ['self'],
   parent: [],
   openTypes: true,
-  extendsOutside: true,
+  extendsOutside: 'traits',
   overloads: true,
   looseArguments: true,
   unwraps: true,

@@ -21,7 +21,7 @@ export const swift: Partial<Rules> = {
   self: ['self'],
   implicitSelf: true,
   openTypes: true,
-  extendsOutside: true,
+  extendsOutside: 'directly',
   overloads: true,
   trailingLambdas: true,
   acceptsLabels,

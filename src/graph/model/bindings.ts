@@ -129,7 +129,7 @@ export class BindingReader {
     const { name, qualifiedName, parent } = this.file.symbols[binding.symbol];
     const owner = qualifiedName.slice(0, -name.length - 1);
     const isAtHome = !owner || owner === this.file.symbols[parent]?.qualifiedName;
-    const { kind } = enclosing(binding.scope, 'class', 'object', 'function');
+    const { kind } = enclosing(binding.scope, 'class', 'object', 'function', 'extension');
     const holdsMembers = kind === 'class' || kind === 'object';
     if (!owner || holdsMembers) this.declare(binding);
     if (!owner || (isAtHome && holdsMembers)) return true;
@@ -196,7 +196,8 @@ export class BindingReader {
 
   private groupOf(name: string, from: Scope): Binding[] | undefined {
     for (let scope: Scope | undefined = from; scope; scope = scope.parent) {
-      const isVisible = scope.kind !== 'object' && (scope.kind !== 'class' || this.file.rules.implicitSelf);
+      const isModule = scope.binding && symbolOf(scope.binding)?.kind === 'module';
+      const isVisible = scope.kind !== 'object' && (scope.kind !== 'class' || isModule || this.file.rules.implicitSelf);
       const group = isVisible ? scope.names?.get(name) : undefined;
       if (group) return group;
     }

@@ -2,7 +2,7 @@ import { type Binding, type FileModel, type Scope, type Site, symbolOf } from '.
 import { argumentsOf, parsedSite, readExpression } from '../syntax/expressions.ts';
 import { followed, typeInDoc, valueOfBinding, valueOfReference } from './bindings.ts';
 import { evaluate, referenceOf, typeAt } from './evaluate.ts';
-import { passedOn } from './library.ts';
+import { blanketMember, passedOn } from './library.ts';
 import { lineageOf, partsOf } from './members.ts';
 import { remember } from './memo.ts';
 import { wholeModule } from './modules.ts';
@@ -36,6 +36,8 @@ export function calleeOf(site: Site): Reference | undefined {
     const wanted = isType ? 'type' : site.kind === 'value' && !isMethodReference ? 'value' : 'call';
     const found = referenceOf(callee, file, wanted);
     const reference = found?.value ? found : followed(found, wanted);
+    if (file.rules.extendsOutside && callee.kind === 'member' && wanted === 'call' && !reference?.bindings.length)
+      return blanketMember(site, evaluate(callee.object, file)) ?? reference;
     if (!file.rules.extensionMethods || callee.kind !== 'member' || wanted !== 'call') return reference;
     const scopes = reference?.bindings.flatMap(({ body }) => body ?? []) ?? [];
     const applies = reference?.bindings.length && (!scopes.length || bestOverloads(scopes, site, reference).length);

@@ -1,18 +1,21 @@
+import { fromFileLevel } from '../../languages/imports.ts';
 import { nearest } from '../languages/paths.ts';
-import { type FileModel, type Site, symbolOf } from '../model/model.ts';
+import { type FileModel, type Site, symbolOf, textOf } from '../model/model.ts';
 import { argumentsOf, parsedSite } from '../syntax/expressions.ts';
 import { valueOfReference } from './bindings.ts';
-import { evaluate } from './evaluate.ts';
+import { evaluate, typeAt } from './evaluate.ts';
 import { holderOf, memberOf } from './members.ts';
 import { remember } from './memo.ts';
 import { moduleValue } from './modules.ts';
+import { lookUp } from './names.ts';
 import { type External, external, instanceOf, type Reference, type Value, valueReference } from './values.ts';
 
 /** The members that the repository adds to a type from outside it: `extension String`, `fun String.f()`. */
 export function addedMembers(type: External, name: string, from: FileModel): Reference | undefined {
   if (!from.rules.extendsOutside || !type.name) return undefined;
   const bindings = from.workspace.declarations(from, `${type.name}.${name}`).filter((each) => !holderOf(each));
-  return bindings.length ? { bindings, reason: 'union', receiver: type } : undefined;
+  const reason = from.rules.extendsOutside === 'traits' ? 'name' : 'union';
+  return bindings.length ? { bindings, reason, receiver: type } : undefined;
 }
 
 /** The result of a library call that only passes a value on: `x.clone()`, `Some(x)`, `Arc::new(x)`. */
@@ -38,7 +41,7 @@ export function rootName(file: FileModel, name: string, at: number): Reference |
     const closest = nearest(file.path, macros, ({ scope }) => scope.file.path);
     return closest && { bindings: [closest], reason: 'package' };
   }
-  const module = moduleValue(file, name);
+  const module = moduleValue(file, fromFileLevel(`${name}::`, at, file.symbols).replace(/::$/, ''));
   return module.kind === 'module' ? valueReference(module, 'import') : undefined;
 }
 
@@ -52,4 +55,24 @@ export function walkedPath(from: FileModel, specifier: string): Value | undefine
     const value = valueOfReference(head ? memberOf(moduleValue(from, head), last, 'type', from) : local, 'type');
     return value?.kind === 'module' || value?.kind === 'class' ? value : undefined;
   });
+}
+
+/** A method that a trait in scope gives to every type: `impl<T: Read> ReadExt for T {}`. */
+export function blanketMember(site: Site, receiver: Value | undefined): Reference | undefined {
+  const { file } = site.scope;
+  if (file.rules.extendsOutside !== 'traits' || (receiver?.kind !== 'instance' && receiver?.kind !== 'generic'))
+    return undefined;
+  for (const qualifiedName of file.workspace.unitsNamed(file, site.name).keys()) {
+    const [name, member] = qualifiedName.split('.').slice(-2);
+    if (member !== site.name || !file.imports.some(({ module }) => module.endsWith(`::${name}`))) continue;
+    const trait = valueOfReference(lookUp(name, site.at, site.scope, 'type'), 'type');
+    if (trait?.kind !== 'class') continue;
+    const home = trait.scope.file;
+    const isBlanket = home.detachedBases.some(
+      (each) => textOf(home, each.type).startsWith(name) && typeAt(home, each.name)?.kind === 'generic',
+    );
+    const found = isBlanket ? memberOf(trait, site.name, 'call', file) : undefined;
+    if (found?.bindings.length) return { ...found, reason: 'union' };
+  }
+  return undefined;
 }

@@ -1,5 +1,7 @@
+import { memoized } from '../../support/collections.ts';
 import { foldersAbove } from '../languages/paths.ts';
-import { type Binding, type FileModel, type Scope, symbolOf, textOf } from '../model/model.ts';
+import { isOtherPlatformPath, otherPlatformSpans } from '../languages/platforms.ts';
+import { type Binding, type FileModel, type Scope, type Site, symbolOf, textOf } from '../model/model.ts';
 import { remember } from './memo.ts';
 import { moduleValue } from './modules.ts';
 import { packageAt } from './values.ts';
@@ -7,14 +9,36 @@ import { packageAt } from './values.ts';
 const HEADER = /\.(h\w*|h\+\+|inl|[it]pp)$/i;
 const MAX_INCLUDED = 1000;
 
-/** Of the symbols with one name, those that a C or C++ file can mean: the ones it includes, else the exported ones. */
+const otherSpansOf = memoized(({ source }: FileModel) => otherPlatformSpans(source.text));
+
+/** Of the symbols with one name, those that C or C++ code can mean: the ones that its file includes. */
 export function inReachOf(from: FileModel, candidates: Binding[]): Binding[] {
   if (candidates.length === 0) return candidates;
   const included = includedBy(from);
   const declared = candidates.filter(({ scope }) => included.has(scope.file.path));
-  if (declared.length > 0) return declared;
   // A header may rely on what its includer has included.
-  return candidates.filter((each) => isExported(each) || (HEADER.test(from.path) && HEADER.test(each.scope.file.path)));
+  if (declared.length > 0 || !HEADER.test(from.path)) return declared;
+  return candidates.filter(({ scope }) => HEADER.test(scope.file.path));
+}
+
+/**
+ * What a call leads to, given the declaration that its name finds: the definitions, if that is a prototype, and those
+ * for the caller's platform first. None if the name is declared only for another platform.
+ */
+export function linkedTargets({ scope: { file }, at }: Site, declared: Binding): Binding[] {
+  const isUsual = ({ scope, start }: Binding): boolean => isForUsualPlatform(scope.file, start);
+  const isAnyPlatform = !isForUsualPlatform(file, at);
+  const twins = (): Binding[] =>
+    inReachOf(file, file.workspace.declarations(file, symbolOf(declared)?.qualifiedName ?? ''));
+  const fitting = isAnyPlatform || isUsual(declared) ? declared : twins().find(isUsual);
+  if (!fitting) return isOtherPlatformPath(declared.scope.file.path) && declared.scope.file !== file ? [declared] : [];
+  const definitions = definitionsOf(fitting, file);
+  if (definitions.length === 0) return [fitting];
+  return isAnyPlatform ? definitions : definitions.sort((a, b) => +isUsual(b) - +isUsual(a));
+}
+
+function isForUsualPlatform(file: FileModel, at: number): boolean {
+  return !isOtherPlatformPath(file.path) && !otherSpansOf(file).some(([start, end]) => start <= at && at < end);
 }
 
 /** The definitions of a prototype that lie nearest to `from`. There are several where each platform has its own. */
@@ -26,7 +50,7 @@ export function definitionsOf(prototype: Binding, from: FileModel): Binding[] {
   const named = from.workspace.declarations(from, symbol.qualifiedName).filter((each) => {
     const isInNamespace = `${namespace}.`.startsWith(packageAt(each.scope.file, each.start));
     const isLinked = isExported(each) || (each.scope.file === scope.file && symbolOf(each)?.bodyStart !== undefined);
-    return isLinked && isInNamespace && each.body?.parameters.length !== undefined;
+    return isLinked && isInNamespace && each.body?.kind === 'function';
   });
   const exact = named.filter((each) => parameterTypes(each.body as Scope) === parameterTypes(body));
   const mayOverload = scope.file.rules.overloads;

@@ -6,7 +6,7 @@ import { parsedSite } from '../syntax/expressions.ts';
 import { aliasedBy, followed, valueOfReference } from './bindings.ts';
 import { calleeOf, constructorsOf } from './calls.ts';
 import { evaluate } from './evaluate.ts';
-import { definitionsOf } from './linkage.ts';
+import { linkedTargets } from './linkage.ts';
 import { lineageOf } from './members.ts';
 import { settled } from './outside.ts';
 import { bestOverloads } from './overloads.ts';
@@ -56,14 +56,17 @@ function resolve(site: Site): Resolution {
   const { callee } = parsedSite(site);
   if (callee.kind !== 'member') return guess(site, false);
   // In a checked language, a member that a known type does not declare comes from its built-in root.
-  return file.rules.overloads && evaluate(callee.object, file)?.kind === 'instance' ? EXTERNAL : guess(site, true);
+  const { overloads, extendsOutside } = file.rules;
+  return overloads && !extendsOutside && evaluate(callee.object, file)?.kind === 'instance'
+    ? EXTERNAL
+    : guess(site, true);
 }
 
 /** A call of a prototype leads to its definition. */
-function linked({ scope: { file } }: Site, resolution: Resolution): Resolution {
-  const prototype = file.rules.linksDefinitions && resolution.target;
-  const [target, ...others] = prototype ? definitionsOf(prototype, file) : [];
-  if (!target) return resolution;
+function linked(site: Site, resolution: Resolution): Resolution {
+  if (!site.scope.file.rules.linksDefinitions || !resolution.target || resolution.reason === 'name') return resolution;
+  const [target, ...others] = linkedTargets(site, resolution.target);
+  if (!target) return isCall(site) ? guess(site, false) : LOCAL;
   if (others.length === 0) return { ...resolution, target };
   return {
     ...resolution,

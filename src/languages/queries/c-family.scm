@@ -10,10 +10,10 @@
     (function_declarator declarator: (parenthesized_declarator (identifier) @name))
     (function_declarator declarator: (parenthesized_declarator (_ (function_declarator declarator: (identifier) @name))))
     (pointer_declarator declarator: (function_declarator declarator: (identifier) @name))
-    (pointer_declarator declarator: (pointer_declarator declarator: (function_declarator declarator: (identifier) @name)))
-    ; TEST(name) { … }
-    (parenthesized_declarator (identifier) @name)]
+    (pointer_declarator declarator: (pointer_declarator declarator: (function_declarator declarator: (identifier) @name)))]
   body: (_) @body) @definition.function
+; TEST(name) { … }
+(function_definition declarator: (parenthesized_declarator (identifier) @name) body: (_) @body) @definition.constructor
 (declaration
   declarator: [
     (function_declarator declarator: (identifier) @name)

@@ -35,6 +35,8 @@
 (function_item return_type: (_) @returns)
 (function_signature_item return_type: (_) @returns)
 (impl_item trait: (_) @type type: (_) @name) @extends
+((impl_item trait: (_) @_trait type: (_) @name body: (_ (type_item type: (_) @type))) @extends
+  (#match? @_trait "Deref$"))
 (trait_item bounds: (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @extends))
 (type_item type: (_) @extends)
 
