@@ -41,6 +41,7 @@ test('a paused agent is refused through every interface, from its next call on',
     ['search', 'charge'],
     ['call', 'memory_search'],
     ['memory', 'export'],
+    ['graph'],
     ['agents', 'resume', 'worker'],
   ];
   const refusals = [

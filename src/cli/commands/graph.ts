@@ -2,12 +2,11 @@ import { once } from 'node:events';
 import { Option } from 'commander';
 import { exportLines } from '../../graph/export.ts';
 import { DEFAULT_CONFIDENCE, graphOf } from '../../graph/graph.ts';
-import { Engine } from '../../operations/engine.ts';
 import { PithError } from '../../support/error.ts';
 import { pathFilter } from '../../workspace/path-filter.ts';
 import type { DefineCommand } from '../commands.ts';
+import { runGoverned } from '../governed.ts';
 import { progressDisplay } from '../progress.ts';
-import { workingFolder } from '../run-tool.ts';
 
 interface GraphOptions {
   format: 'ndjson' | 'dot';
@@ -27,10 +26,8 @@ export const graph: DefineCommand = (command) =>
     .action(async ({ format, repoId, path, minConfidence, uses = false }: GraphOptions) => {
       if (!(minConfidence >= 0 && minConfidence <= 1))
         throw new PithError('invalid_argument', '--min-confidence takes a number from 0 to 1.');
-      const engine = new Engine({ longLived: false });
-      try {
-        const config = engine.configFile.current();
-        const repository = engine.repositories(workingFolder(), config).find(repoId);
+      await runGoverned({ name: 'graph_export', toolset: 'navigate' }, async ({ engine, config, repositories }) => {
+        const repository = repositories.find(repoId);
         const index = engine.indexOf(repository);
         const progress = progressDisplay();
         await index.update({ config, onProgress: (state) => progress.show(repository.id, state) });
@@ -39,7 +36,5 @@ export const graph: DefineCommand = (command) =>
         for (const lines of exportLines(graphOf(index.snapshot()), { format, filter, minConfidence, uses })) {
           if (lines.length && !process.stdout.write(`${lines.join('\n')}\n`)) await once(process.stdout, 'drain');
         }
-      } finally {
-        engine.close();
-      }
+      });
     });

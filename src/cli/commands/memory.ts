@@ -1,23 +1,20 @@
 import { readFileSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import * as z from 'zod';
 import { deleteTask } from '../../memory/checkpoints.ts';
 import { type Entry, GLOBAL, getEntry, isExpired, listEntries, listProjects, scopeOf } from '../../memory/entries.ts';
 import { deleteFact } from '../../memory/facts.ts';
 import { oneLine, valueText } from '../../memory/presentation.ts';
 import { exportMemory, importMemory } from '../../memory/transfer.ts';
-import { Call } from '../../operations/call.ts';
-import { Engine } from '../../operations/engine.ts';
-import { govern } from '../../operations/governance/stage.ts';
+import type { Call } from '../../operations/call.ts';
 import { addressText, entryData } from '../../operations/memory/entries.ts';
 import { memoryOf, ownerOf, projectOf } from '../../operations/memory/shared.ts';
-import type { Operation } from '../../operations/operation.ts';
 import { findOperation } from '../../operations/registry.ts';
 import { codeOf, PithError } from '../../support/error.ts';
 import { decodeText } from '../../support/text.ts';
 import { isoDay } from '../../support/time.ts';
-import { commandCaller, printReply } from '../caller.ts';
+import { printReply } from '../caller.ts';
 import type { DefineCommand } from '../commands.ts';
+import { runGoverned } from '../governed.ts';
 import { print, printError } from '../output.ts';
 import { callTool } from '../run-tool.ts';
 import { addParameters, textOrStandardInput } from '../tool-command.ts';
@@ -93,7 +90,6 @@ function twin(parent: Command, name: string, tool: string, positionals: string[]
   });
 }
 
-/** A command that is no tool, as its output has no budget. It is governed and audited like one. */
 function own(
   parent: Command,
   usage: string,
@@ -102,21 +98,10 @@ function own(
   { mutates = false } = {},
 ): Command {
   const command = parent.command(usage).description(description).option('--repo-id <id>', "Default: the workspace's");
-  return command.action(async () => {
-    const name = `memory_${command.name().replace('-', '_')}`;
-    const operation = { name, toolset: 'memory', input: z.object({}), mutates } as Operation;
-    const engine = new Engine({ longLived: false });
-    try {
-      const session = { ...commandCaller(), format: 'text' as const, toolsets: new Set([operation.toolset]) };
-      const call = new Call(engine, session, engine.configFile.current(), operation, {});
-      await govern(call, async () => {
-        work(call, command.opts(), command.args[0]);
-        return { isError: false, structured: {} };
-      });
-    } finally {
-      engine.close();
-    }
-  });
+  const name = `memory_${command.name().replace('-', '_')}`;
+  return command.action(() =>
+    runGoverned({ name, toolset: 'memory', mutates }, (call) => work(call, command.opts(), command.args[0])),
+  );
 }
 
 function filters(command: Command): Command {
