@@ -31,11 +31,11 @@ export interface Client {
   traces(place: Place): string[];
   user(place: Place): ClientFiles;
   /** Relative to the repository. */
-  project?: ClientFiles;
+  project?(root: string): ClientFiles;
   format?: Format;
   serversKey?: string;
   serveFlags?: string[];
-  /** Further keys of the server's entry. */
+  /** Further keys of the server's entry, such as the one that keeps its tools out of a tool search. */
   entry?: Table;
   /** It starts servers in no project and names no roots. */
   hasNoWorkspace?: boolean;

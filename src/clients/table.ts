@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Client, ClientFiles, Place } from './client.ts';
 import { TOML } from './formats/toml.ts';
 
+const CLAUDE_RULES = '.claude/rules/pith.md';
 const GEMINI_SCHEMAS = ['--schema-profile', 'gemini_safe'];
 
 const claudeHome = ({ env, home }: Place): string => env.CLAUDE_CONFIG_DIR || join(home, '.claude');
@@ -22,8 +23,13 @@ export const CLIENTS: readonly Client[] = [
       ...under(claudeHome(place), { server: '', instructions: 'CLAUDE.md', hooks: 'settings.json' }),
       server: claudeFile(place),
     }),
-    // The hooks hold this machine's paths, and would fail at every command on a teammate's.
-    project: { server: '.mcp.json', instructions: 'CLAUDE.md', hooks: '.claude/settings.local.json' },
+    project: (root) => ({
+      server: '.mcp.json',
+      // Making a CLAUDE.md would stop Claude Code from reading the project's AGENTS.md.
+      instructions: [CLAUDE_RULES, 'CLAUDE.md'].find((name) => existsSync(join(root, name))) ?? CLAUDE_RULES,
+      // The hooks hold this machine's paths, and would fail at every command on a teammate's.
+      hooks: '.claude/settings.local.json',
+    }),
     entry: { type: 'stdio', alwaysLoad: true },
     hooks: {
       events: {
@@ -49,9 +55,10 @@ export const CLIENTS: readonly Client[] = [
     program: 'codex',
     traces: (place) => [codexHome(place)],
     user: (place) => under(codexHome(place), { server: 'config.toml', instructions: 'AGENTS.md', hooks: 'hooks.json' }),
-    project: { server: '.codex/config.toml', instructions: 'AGENTS.md', hooks: '.codex/hooks.json' },
+    project: () => ({ server: '.codex/config.toml', instructions: 'AGENTS.md', hooks: '.codex/hooks.json' }),
     format: TOML,
     serversKey: 'mcp_servers',
+    entry: { omit_tools_from: ['deferred'] },
     hooks: { events: { SessionStart: undefined } },
     advice: {
       project: 'Codex reads this once you trust the project.',
@@ -64,7 +71,7 @@ export const CLIENTS: readonly Client[] = [
     program: 'cursor',
     traces: ({ home }) => [join(home, '.cursor')],
     user: ({ home }) => under(join(home, '.cursor'), { server: 'mcp.json', hooks: 'hooks.json' }),
-    project: { server: '.cursor/mcp.json', instructions: '.cursor/rules/pith.mdc', hooks: '.cursor/hooks.json' },
+    project: () => ({ server: '.cursor/mcp.json', instructions: '.cursor/rules/pith.mdc', hooks: '.cursor/hooks.json' }),
     entry: { type: 'stdio' },
     preamble: '---\nalwaysApply: true\n---\n',
     hooks: { events: { sessionStart: undefined }, isFlat: true },
@@ -77,7 +84,7 @@ export const CLIENTS: readonly Client[] = [
     program: 'code',
     traces: (place) => [vsCodeProfile(place)],
     user: (place) => under(vsCodeProfile(place), { server: 'mcp.json', instructions: 'prompts/pith.instructions.md' }),
-    project: { server: '.vscode/mcp.json', instructions: '.github/instructions/pith.instructions.md' },
+    project: () => ({ server: '.vscode/mcp.json', instructions: '.github/instructions/pith.instructions.md' }),
     serversKey: 'servers',
     entry: { type: 'stdio' },
     preamble: "---\napplyTo: '**'\n---\n",
@@ -88,9 +95,9 @@ export const CLIENTS: readonly Client[] = [
     aliases: ['copilot'],
     traces: (place) => [copilotHome(place)],
     user: (place) => under(copilotHome(place), { server: 'mcp-config.json', instructions: 'copilot-instructions.md' }),
-    project: { server: '.github/mcp.json', instructions: '.github/copilot-instructions.md' },
+    project: () => ({ server: '.github/mcp.json', instructions: '.github/copilot-instructions.md' }),
     // `tools` says which are listed. It approves none.
-    entry: { type: 'local', tools: ['*'] },
+    entry: { type: 'local', tools: ['*'], deferTools: 'never' },
   },
   {
     id: 'gemini-cli',
@@ -100,7 +107,7 @@ export const CLIENTS: readonly Client[] = [
     traces: (place) => [join(geminiHome(place), 'settings.json')],
     user: (place) =>
       under(geminiHome(place), { server: 'settings.json', instructions: 'GEMINI.md', hooks: 'settings.json' }),
-    project: { server: '.gemini/settings.json', instructions: 'GEMINI.md', hooks: '.gemini/settings.json' },
+    project: () => ({ server: '.gemini/settings.json', instructions: 'GEMINI.md', hooks: '.gemini/settings.json' }),
     serveFlags: GEMINI_SCHEMAS,
     hooks: { events: { SessionStart: undefined } },
     advice: { project: 'Gemini CLI reads this once you trust the folder.' },
@@ -111,7 +118,7 @@ export const CLIENTS: readonly Client[] = [
     program: 'antigravity',
     traces: ({ home }) => ['antigravity', 'config/mcp_config.json'].map((name) => join(home, '.gemini', name)),
     user: ({ home }) => under(join(home, '.gemini'), { server: 'config/mcp_config.json', instructions: 'GEMINI.md' }),
-    project: { server: '.agents/mcp_config.json', instructions: 'GEMINI.md' },
+    project: () => ({ server: '.agents/mcp_config.json', instructions: 'GEMINI.md' }),
     serveFlags: GEMINI_SCHEMAS,
   },
 ];

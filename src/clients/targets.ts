@@ -56,7 +56,7 @@ export function targetOf(id: string, place: Place, { scope = 'user', hooks = fal
     throw new PithError('no_repository', 'This folder is no project. Run it in one, or use --scope user.');
   }
   const project = scope === 'project' ? place.root : undefined;
-  const files = project && client.project ? under(project, client.project) : client.user(place);
+  const files = project && client.project ? under(project, client.project(project)) : client.user(place);
   const { title, format = JSONC, serversKey = 'mcpServers', hasNoWorkspace } = client;
   const edits = [serverEdit(files.server, format, serversKey, serverEntry(client, place))];
   if (files.instructions)

@@ -22,14 +22,14 @@ export const beforeRead: Handler = (event, paths) => {
 export const afterRead: Handler = (event, paths) => {
   const text = textOf(event.tool_response);
   if (text.length > MAX_SHOWN_CHARACTERS) return undefined;
-  const isCollapsed = COLLAPSED.test(text);
-  const held = heldVersion(event, paths);
+  const { known, path } = event.tool_input;
+  const isCollapsed = !!known && COLLAPSED.test(text);
   // A version that the agent gave by itself may be one that it remembers from a summary.
-  if (isCollapsed && (!held || held !== event.tool_input.known)) return undefined;
-  const version = VERSION.exec(text)?.[1] ?? (isCollapsed && held);
-  if (version) holdingsOf(event, paths)?.add({ key: keyOf(event), path: `${event.tool_input.path}`, version });
+  const isProven = !isCollapsed || known === heldVersion(event, paths);
+  const version = VERSION.exec(text)?.[1] ?? (isCollapsed && `${known}`);
+  if (isProven && version) holdingsOf(event, paths)?.add({ key: keyOf(event), path: `${path}`, version });
   if (!isCollapsed) return undefined;
-  return { additionalContext: 'That is against your earlier read. If you no longer have it, pass known="none".' };
+  return { additionalContext: 'Compared with your earlier read. If you no longer have that, pass known="none".' };
 };
 
 /** Where the host reads a file that Pith had cut, the ledger takes the saving back. The read itself is not touched. */
