@@ -71,7 +71,11 @@ export const CLIENTS: readonly Client[] = [
     program: 'cursor',
     traces: ({ home }) => [join(home, '.cursor')],
     user: ({ home }) => under(join(home, '.cursor'), { server: 'mcp.json', hooks: 'hooks.json' }),
-    project: () => ({ server: '.cursor/mcp.json', instructions: '.cursor/rules/pith.mdc', hooks: '.cursor/hooks.json' }),
+    project: () => ({
+      server: '.cursor/mcp.json',
+      instructions: '.cursor/rules/pith.mdc',
+      hooks: '.cursor/hooks.json',
+    }),
     entry: { type: 'stdio' },
     preamble: '---\nalwaysApply: true\n---\n',
     hooks: { events: { sessionStart: undefined }, isFlat: true },

@@ -18,7 +18,12 @@ async function read(project: Project, context: object = MAIN, input: object = { 
   expect(Object.keys(before ?? {}).filter((key) => !/^(hookEventName|updatedInput)$/.test(key))).toEqual([]);
   const tool_input = before?.updatedInput ?? input;
   const { text } = await project.call('read_source', tool_input);
-  await hook(project, { ...event, hook_event_name: 'PostToolUse', tool_input, tool_response: [{ type: 'text', text }] });
+  await hook(project, {
+    ...event,
+    hook_event_name: 'PostToolUse',
+    tool_input,
+    tool_response: [{ type: 'text', text }],
+  });
   return text;
 }
 
@@ -71,7 +76,10 @@ describe('re-reads', () => {
   });
 
   test("leave the host's own Read alone, and count it against an earlier cut", async () => {
-    const content = Array.from({ length: 300 }, (_, n) => `function f${n}() {\n  return ${n} + 1 + 2 + 3 + 4;\n}\n`).join('');
+    const content = Array.from(
+      { length: 300 },
+      (_, n) => `function f${n}() {\n  return ${n} + 1 + 2 + 3 + 4;\n}\n`,
+    ).join('');
     const project = new Project({ 'a.ts': content });
     const saved = () => JSON.parse(project.run(['gain', '--json']).stdout).total.saved;
     await read(project, MAIN, { path: 'a.ts', mode: 'signatures' });
@@ -85,17 +93,20 @@ describe('re-reads', () => {
 });
 
 describe('shell output', () => {
-  test.each(['pytest -v', 'uv run pytest -v', '.venv/bin/pytest -v'])('of %s is shortened in its shape', async (command) => {
-    expect(await hook(new Project(), bashEvent(command))).toEqual({
-      hookEventName: 'PostToolUse',
-      updatedToolOutput: {
-        stdout: expect.stringMatching(/passed.*\n\[\d+ lines cut: pith expand sh:/),
-        stderr: '',
-        interrupted: false,
-        isImage: false,
-      },
-    });
-  });
+  test.each(['pytest -v', 'uv run pytest -v', '.venv/bin/pytest -v'])(
+    'of %s is shortened in its shape',
+    async (command) => {
+      expect(await hook(new Project(), bashEvent(command))).toEqual({
+        hookEventName: 'PostToolUse',
+        updatedToolOutput: {
+          stdout: expect.stringMatching(/passed.*\n\[\d+ lines cut: pith expand sh:/),
+          stderr: '',
+          interrupted: false,
+          isImage: false,
+        },
+      });
+    },
+  );
 
   test('that the host has cut is shortened from the whole', async () => {
     const project = new Project({ saved: PASSING.output });
@@ -118,7 +129,7 @@ describe('shell output', () => {
   test('of an unknown program passes, and is counted for the doctor', async () => {
     const project = new Project();
     expect(await hook(project, bashEvent('./just-built --go'))).toBeUndefined();
-    expect((await project.call('diagnose')).text).toContain('just-built ×1');
+    expect((await project.call('diagnose', { response_mode: 'full' })).text).toContain('just-built ×1');
   });
 });
 
@@ -131,7 +142,8 @@ describe('the command', () => {
   ])('gives %s the wake-up brief', async (host, event, field) => {
     const project = new Project();
     const folder = host === 'cursor' ? { workspace_roots: [project.root] } : { cwd: project.root };
-    const run = () => project.run(['hook', host], { cwd: project.home, input: `\ufeff${JSON.stringify({ ...event, ...folder })}` });
+    const run = () =>
+      project.run(['hook', host], { cwd: project.home, input: `\ufeff${JSON.stringify({ ...event, ...folder })}` });
     expect(run()).toMatchObject({ stdout: '', stderr: '' });
     await remember(project);
     expect(JSON.parse(run().stdout)).toHaveProperty(field, expect.stringContaining('we use sqlite'));
@@ -160,7 +172,9 @@ describe('the command', () => {
   test('opens no database, so none that a server holds can stall it', () => {
     const project = new Project();
     const env = { NODE_OPTIONS: '--no-addons' };
-    expect(project.run(['hook', 'claude'], { env, input: JSON.stringify(bashEvent()) }).stdout).toContain('pith expand');
+    expect(project.run(['hook', 'claude'], { env, input: JSON.stringify(bashEvent()) }).stdout).toContain(
+      'pith expand',
+    );
     expect(existsSync(statePaths(project.pithHome).data)).toBe(false);
   });
 });

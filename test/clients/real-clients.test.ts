@@ -2,15 +2,15 @@ import { execFile } from 'node:child_process';
 import { chmodSync, readFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { text } from 'node:stream/consumers';
-import { mockServer } from '../support/servers.ts';
 import { codexProject, say } from '../routing/codex-support.ts';
 import { fixture } from '../shell/fixtures.ts';
 import { Project } from '../support/project.ts';
-import { remember, writeHome } from './support.ts';
+import { mockServer } from '../support/servers.ts';
 import { scriptedModel } from './scripted-model.ts';
+import { remember, writeHome } from './support.ts';
 
 // Opt-in, because the three clients are a large download. docs/clients.md has the command.
 const FOLDER = process.env.PITH_REAL_CLIENTS ?? '';
@@ -37,7 +37,10 @@ async function client(project: Project, name: keyof typeof PROGRAMS, args: strin
 describe.skipIf(!FOLDER)('the real clients', () => {
   beforeAll(() => {
     const addresses = Object.values(networkInterfaces()).flat();
-    expect(addresses.filter(({ internal }) => !internal), 'Run this with loopback only').toEqual([]);
+    expect(
+      addresses.filter(({ internal }) => !internal),
+      'Run this with loopback only',
+    ).toEqual([]);
   });
 
   describe.each(['user', 'project'])('at %s scope', (scope) => {
@@ -93,7 +96,8 @@ describe.skipIf(!FOLDER)('the real clients', () => {
     project.run(['setup', 'gemini-cli', '--hooks']);
     await remember(project);
     const env = { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: 'not-a-key' };
-    await client(project, 'gemini', ['-m', 'gemini-2.5-pro', '-p', 'hello'], env);
+    // With nobody to ask, Gemini CLI leaves out the tools that the user has not allowed.
+    await client(project, 'gemini', ['--allowed-mcp-server-names', 'pith', '-m', 'gemini-2.5-pro', '-p', 'hello'], env);
     for (const words of OPENING_WORDS) expect(requests.join()).toContain(words);
   });
 
@@ -133,8 +137,7 @@ describe.skipIf(!FOLDER)('the real clients', () => {
 
     const opening = model.requests.find(({ tools }) => tools?.length);
     expect(opening.tools.find(({ name }) => name === READ.name)).not.toHaveProperty('defer_loading', true);
-    for (const words of [...OPENING_WORDS, 'House rule 7'])
-      expect(JSON.stringify(opening)).toContain(words);
+    for (const words of [...OPENING_WORDS, 'House rule 7']) expect(JSON.stringify(opening)).toContain(words);
     const [first, again, , , edited, tests, longTests, denied, allowed, asked] = model.results.main;
     expect(first).toContain('value39');
     expect(again).toMatch(/^unchanged/);

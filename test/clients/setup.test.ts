@@ -10,7 +10,7 @@ import { CLIENTS } from '../../src/clients/table.ts';
 import { operationsIn } from '../../src/operations/registry.ts';
 import { builtFile } from '../../src/support/package.ts';
 import { PITH, Project } from '../support/project.ts';
-import { bashEvent, PASSING, everything, readHome, writeHome } from './support.ts';
+import { bashEvent, everything, PASSING, readHome, writeHome } from './support.ts';
 
 const ALL = CLIENTS.map(({ id }) => id);
 const WITH_PROJECTS = ALL.filter((id) => id !== 'claude-desktop');
@@ -19,7 +19,8 @@ const LIVED_IN = {
   '.claude.json': '{"numStartups":3,"mcpServers":{"db":{"command":"db"}}}',
   '.claude/settings.json': `\ufeff{\r\n\t// mine\r\n\t"hooks": {\r\n\t\t"PostToolUse": [\r\n\t\t\t${OTHER_HOOK} // theirs\r\n\t\t]\r\n\t}\r\n}\r\n`,
   '.claude/CLAUDE.md': '# Règles\r\nno end of line',
-  '.codex/config.toml': '# mine\nmodel = "x"   # why\nnote = """\n[mcp_servers.pith]\n"""\n\n[mcp_servers.db]\ncommand = "db"',
+  '.codex/config.toml':
+    '# mine\nmodel = "x"   # why\nnote = """\n[mcp_servers.pith]\n"""\n\n[mcp_servers.db]\ncommand = "db"',
   '.cursor/mcp.json': '{\n    "mcpServers": { }\n}\n',
   '.cursor/hooks.json': '{ "version": 1, "hooks": {} }',
   '.gemini/settings.json': '{\n  "theme": "dark", /* keep */\n}\n',
@@ -36,7 +37,10 @@ describe('setup and uninstall', () => {
     writeHome(project, files);
     const before = everything(project);
     const setUp = () =>
-      [[...ALL, 'bash', 'zsh'], [...WITH_PROJECTS, '--project']].map((args) => project.run(['setup', '--hooks', ...args]));
+      [
+        [...ALL, 'bash', 'zsh'],
+        [...WITH_PROJECTS, '--project'],
+      ].map((args) => project.run(['setup', '--hooks', ...args]));
     for (const { status, stderr, stdout } of setUp()) {
       expect([status, stderr]).toEqual([0, '']);
       expect(stdout).toMatch(/^Create .*\n {2}\+/m);
@@ -55,7 +59,10 @@ describe('setup and uninstall', () => {
     const env = { PATH: '' };
     expect(project.run(['setup'], { env }).stderr).toContain('No client was found');
     const secret = `ghp_${'a1B2c3'.repeat(6)}`;
-    writeHome(project, { '.codex/config.toml': '', '.cursor/mcp.json': `{"mcpServers":{"gh":{"env":{"T":"${secret}"}}}}` });
+    writeHome(project, {
+      '.codex/config.toml': '',
+      '.cursor/mcp.json': `{"mcpServers":{"gh":{"env":{"T":"${secret}"}}}}`,
+    });
     const before = everything(project);
     const printed = project.run(['setup', '--print'], { env }).stdout;
     expect(new Set(printed.match(/^# [\w ]+(?=:)/gm))).toEqual(new Set(['# Codex', '# Cursor']));
@@ -85,7 +92,12 @@ describe('setup and uninstall', () => {
     ['claude-code', '.claude/CLAUDE.md', Buffer.from('\ufeffmine', 'utf16le'), 'not saved as UTF-8'],
     ['codex', '.codex/config.toml', 'a = 1\nb = \n', 'line 2 is not valid TOML'],
     ['codex', '.codex/config.toml', 'mcp_servers = { db = { command = "db" } }\n', 'inline'],
-    ['codex', '.codex/config.toml', '[mcp_servers.pith]\ncommand = "ssh"\nargs = ["box", "pith", "serve"]\n', 'already'],
+    [
+      'codex',
+      '.codex/config.toml',
+      '[mcp_servers.pith]\ncommand = "ssh"\nargs = ["box", "pith", "serve"]\n',
+      'already',
+    ],
   ])('%s is left alone when %s cannot be edited, and the others go on', (id, name, content, cause) => {
     const project = new Project();
     writeHome(project, { [name]: content });
@@ -127,7 +139,10 @@ describe('setup and uninstall', () => {
     const text = readHome(project, '.codex/config.toml');
     expect(text).toMatch(/node" # mine\n/);
     expect(text).not.toContain('/old/');
-    expect(TOML.parse(text).mcp_servers.pith).toMatchObject({ args: [PITH, 'serve', '--tools', 'all'], env_vars: ['KEY'] });
+    expect(TOML.parse(text).mcp_servers.pith).toMatchObject({
+      args: [PITH, 'serve', '--tools', 'all'],
+      env_vars: ['KEY'],
+    });
   });
 
   test('deleted hooks stay deleted, and using Pith leaves git clean', () => {
@@ -168,7 +183,9 @@ describe('setup and uninstall', () => {
     const cwd = join(project.scratch, 'application');
     mkdirSync(cwd);
     const client = new Client({ name: 'test', version: '1' });
-    await client.connect(new StdioClientTransport({ ...entry, cwd, env: { ...entry.env, HOME: project.home, PATH: '' } }));
+    await client.connect(
+      new StdioClientTransport({ ...entry, cwd, env: { ...entry.env, HOME: project.home, PATH: '' } }),
+    );
     project.onEnd(() => client.close());
     const reply = await client.callTool({ name: 'read_source', arguments: { path: 'a.py' } });
     expect(reply.content[0].text).toContain('def greet');
@@ -183,10 +200,14 @@ describe('setup and uninstall', () => {
     const dist = join(project.scratch, "it's $a b", 'dist');
     cpSync(builtFile(), dist, { recursive: true, filter: (path) => !path.endsWith('.wasm') });
     symlinkSync(builtFile('../node_modules'), join(dist, '../node_modules'));
-    const run = (...args: string[]) => spawnSync(process.execPath, [join(dist, 'pith.js'), ...args], { env: project.env, cwd: project.root });
+    const run = (...args: string[]) =>
+      spawnSync(process.execPath, [join(dist, 'pith.js'), ...args], { env: project.env, cwd: project.root });
     run('setup', 'claude', '--hooks');
     const [{ command }] = JSON.parse(readHome(project, '.claude/settings.json')).hooks.PostToolUse[0].hooks;
-    const { stdout } = spawnSync('/bin/sh', ['-c', command], { env: { HOME: project.home }, input: JSON.stringify(bashEvent()) });
+    const { stdout } = spawnSync('/bin/sh', ['-c', command], {
+      env: { HOME: project.home },
+      input: JSON.stringify(bashEvent()),
+    });
     expect(project.run(['expand', /sh:\d+/.exec(`${stdout}`)[0]]).stdout).toBe(PASSING.output);
     run('uninstall');
     expect(everything(project)).not.toHaveProperty(['home/.claude']);
@@ -200,7 +221,8 @@ test('the copy-ready config names every core tool with its command, and fits eac
   const [desktop] = configs.find(({ id }) => id === 'claude-desktop').snippets;
   expect(desktop.file).toBe('/home/u/Library/Application Support/Claude/claude_desktop_config.json');
   const { text } = configs[0].snippets.find(({ purposes }) => purposes.includes('instructions'));
-  for (const { name, command } of operationsIn(new Set(['core']))) expect(text).toContain(`\`${name}\` (\`pith ${command}`);
+  for (const { name, command } of operationsIn(new Set(['core'])))
+    expect(text).toContain(`\`${name}\` (\`pith ${command}`);
 });
 
 const isMissing = (program: string) => spawnSync(program, ['--version']).status !== 0;
@@ -218,7 +240,10 @@ test.for(['bash', 'zsh'])('setup %s shortens what reaches the terminal, and noth
   writeHome(project, { [`.${shell}rc`]: 'make() { echo own function; }\nalias pytest="pytest -q"\n' });
   project.run(['setup', 'shell'], { env: { SHELL: `/bin/${shell}` } });
   const env = { ...project.env, PATH: `${project.path('bin')}:${project.env.PATH}` };
-  const { stdout } = spawnSync('script', ['-qec', `${shell} -ic '. ./session'`, '/dev/null'], { cwd: project.root, env });
+  const { stdout } = spawnSync('script', ['-qec', `${shell} -ic '. ./session'`, '/dev/null'], {
+    cwd: project.root,
+    env,
+  });
   expect(`${stdout}`).toMatch(/pith expand sh:[\s\S]*status 3\s+own function/);
   expect(`${stdout}`).not.toContain('PASSED');
   expect(readFileSync(project.path('seen'), 'utf8')).toBe("-q\n-v\na b\nit's\n$(x)\n\n");

@@ -6,6 +6,7 @@ import {
   type ParseError,
   parseTree,
   printParseErrorCode,
+  stripComments,
 } from 'jsonc-parser/lib/esm/main.js';
 import { type Format, type KeyPath, lineEnding, splice } from './format.ts';
 
@@ -38,7 +39,8 @@ export const JSONC: Format = {
     const comma = commaAfter(text, member) ?? commaAfter(text, siblings[siblings.indexOf(member) - 1]);
     const after = text.slice(endOf(member)).replace(/^,/, '');
     // What follows on the member's last line must not land in a comment above it.
-    const from = /^[ \t]*\r?\n/.test(after) || !text.slice(start, member.offset).includes('\n') ? start : member.offset;
+    const isBelowComment = !stripComments(`${text.slice(0, start)}_`).endsWith('_');
+    const from = isBelowComment && !/^[ \t]*\r?\n/.test(after) ? member.offset : start;
     const cuts = [[from, endOf(member)], ...(comma === undefined ? [] : [[comma, comma + 1]])];
     const rest = cuts.sort(([a], [b]) => b - a).reduce((left, [first, last]) => splice(left, first, last), text);
     const close = endOf(container) - 1 - (text.length - rest.length);
