@@ -166,19 +166,22 @@ export class Snapshot {
     for (const { segment, fileOfUnit } of this.mounted.values()) {
       const range = postingRange(segment, key);
       if (!range) continue;
+      const { units: segmentUnits, marks: segmentMarks } = segment;
       for (let at = range[0], end = range[1]; at < end; at++) {
-        const unit = segment.units[at];
+        const unit = segmentUnits[at];
         for (let file = fileOfUnit[unit]; file >= 0; file = nextCopy[file]) {
           units[length] = unit + shift[file];
-          marks[length++] = segment.marks[at];
+          marks[length++] = segmentMarks[at];
         }
       }
     }
+    if (length === 0) return NO_POSTINGS;
     return { units: units.slice(0, length), marks: marks.slice(0, length) };
   }
 }
 
-let scratch = newPostings(0);
+const NO_POSTINGS = newPostings(0);
+let scratch = NO_POSTINGS;
 
 function newPostings(length: number): Postings {
   return { units: new Uint32Array(length), marks: new Int32Array(length) };

@@ -43,8 +43,21 @@ function wordEnd(text: string, at: number, end: number, first: number): number {
   return stop;
 }
 
+const MAX_RECENT_TERMS = 50_000;
+const recentTerms = new Map<string, string>();
+
 /** The form in which a word is indexed: lower case, unaccented, stemmed. */
 export function termOf(word: string): string {
+  let term = recentTerms.get(word);
+  if (term === undefined) {
+    if (recentTerms.size === MAX_RECENT_TERMS) recentTerms.clear();
+    term = normalForm(word);
+    recentTerms.set(word, term);
+  }
+  return term;
+}
+
+function normalForm(word: string): string {
   let term = word.toLowerCase();
   if (term.includes('_')) term = term.replaceAll('_', '');
   if (ACCENTED.test(term))
@@ -130,7 +143,7 @@ export class Vocabulary {
     }
     const slot = slotOf(this.table, low, high);
     if (this.table[slot + 2]) return this.table[slot + 2] - 1;
-    const number = this.numberOf(termOf(text.slice(start, end)));
+    const number = this.numberOf(normalForm(text.slice(start, end)));
     this.table[slot] = low;
     this.table[slot + 1] = high;
     this.table[slot + 2] = number + 1;

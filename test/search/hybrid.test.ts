@@ -7,7 +7,11 @@ test('with embeddings on, search and packs find code by meaning', async () => {
   useLocalModel(project);
   expect(await project.search('vehicle')).toEqual([]);
   await switchOn(project);
-  for (const [mode, effective_mode] of [['auto', 'hybrid'], ['hybrid', 'hybrid'], ['semantic', 'semantic']]) {
+  for (const [mode, effective_mode] of [
+    ['auto', 'hybrid'],
+    ['hybrid', 'hybrid'],
+    ['semantic', 'semantic'],
+  ]) {
     const { structured } = await project.call('search_source', { query: 'vehicle', mode });
     expect(structured).toMatchObject({ effective_mode, hits: [{ symbol: 'start_automobile' }] });
   }

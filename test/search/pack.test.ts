@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { tokenCounter } from '../../src/tokens/count.ts';
 import { Project } from '../support/project.ts';
 
-const steps = (count: number, indent: string) => Array.from({ length: count }, (_, n) => `${indent}step_${n} = price + ${n}\n`).join('');
+const steps = (count: number, indent: string) =>
+  Array.from({ length: count }, (_, n) => `${indent}step_${n} = price + ${n}\n`).join('');
 
 const FILES = {
   'shop/tax.py': 'def rate_for(country, reduced=False):\n    return 0.2\n',
@@ -41,7 +42,12 @@ test('a pack has the source, what surrounds it, its callees, callers and tests, 
     'called by: shop/view.py:4 show',
     'tested by: tests/test_cart.py:4 test_it',
   ]);
-  expect(structured.items[0]).toMatchObject({ path: 'shop/cart.py', line: 8, end_line: 10, symbol: 'Cart.gross_price' });
+  expect(structured.items[0]).toMatchObject({
+    path: 'shop/cart.py',
+    line: 8,
+    end_line: 10,
+    symbol: 'Cart.gross_price',
+  });
   expect(structured.keywords).toContain('gross_price');
   expect(structured.related.length).toBeGreaterThan(0);
 });
@@ -61,23 +67,32 @@ test('of a long function, the opening and the matching lines come first', async 
 test('any pack is within budget, verbatim and free of overlap, and starts with the best hit', async () => {
   const project = new Project(FILES);
   const count = await tokenCounter();
-  const query = fc.subarray(['price', 'round', 'cart', 'tax', 'step', 'country', 'audit'], { minLength: 1 }).map((words) => words.join(' '));
+  const query = fc
+    .subarray(['price', 'round', 'cart', 'tax', 'step', 'country', 'audit'], { minLength: 1 })
+    .map((words) => words.join(' '));
   await fc.assert(
-    fc.asyncProperty(query, fc.integer({ min: 400, max: 3000 }), fc.constantFrom('text', 'structured'), async (query, max_tokens, format) => {
-      const { text, structured } = await project.call('pack_context', { query, max_tokens }, { format });
-      expect(count(format === 'text' ? text : JSON.stringify(structured))).toBeLessThanOrEqual(max_tokens);
-      expect(structured.items.length).toBeGreaterThan(0);
-      const shown = structured.items.flatMap(({ path, source }) => {
-        const lines = readFileSync(project.path(path), 'utf8').split('\n');
-        const rows = [...source.matchAll(/^(\d+)\t(.*)/gm)];
-        for (const [, line, row] of rows) expect(row).toBe(lines[line - 1]);
-        return rows.map(([, line]) => `${path}:${line}`);
-      });
-      expect(new Set(shown).size).toBe(shown.length);
-      for (const a of structured.items) {
-        expect(structured.items.filter((b) => a.path === b.path && a.line <= b.end_line && b.line <= a.end_line)).toEqual([a]);
-      }
-    }),
+    fc.asyncProperty(
+      query,
+      fc.integer({ min: 400, max: 3000 }),
+      fc.constantFrom('text', 'structured'),
+      async (query, max_tokens, format) => {
+        const { text, structured } = await project.call('pack_context', { query, max_tokens }, { format });
+        expect(count(format === 'text' ? text : JSON.stringify(structured))).toBeLessThanOrEqual(max_tokens);
+        expect(structured.items.length).toBeGreaterThan(0);
+        const shown = structured.items.flatMap(({ path, source }) => {
+          const lines = readFileSync(project.path(path), 'utf8').split('\n');
+          const rows = [...source.matchAll(/^(\d+)\t(.*)/gm)];
+          for (const [, line, row] of rows) expect(row).toBe(lines[line - 1]);
+          return rows.map(([, line]) => `${path}:${line}`);
+        });
+        expect(new Set(shown).size).toBe(shown.length);
+        for (const a of structured.items) {
+          expect(
+            structured.items.filter((b) => a.path === b.path && a.line <= b.end_line && b.line <= a.end_line),
+          ).toEqual([a]);
+        }
+      },
+    ),
     { seed: 1, numRuns: 80 },
   );
 });

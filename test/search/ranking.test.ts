@@ -15,13 +15,18 @@ const SHOP = {
 };
 
 test('every signal has a weight for each shape', () => {
-  expect(Object.entries(weights).map(([name, byShape]) => [name, byShape.length])).toEqual(SIGNAL_NAMES.map((name) => [name, 4]));
+  expect(Object.entries(weights).map(([name, byShape]) => [name, byShape.length])).toEqual(
+    SIGNAL_NAMES.map((name) => [name, 4]),
+  );
 });
 
 test.each([
   ['Lexer.next_token', 'name'],
   ['connection pooling', 'concept'],
-  ['parse a header string into a list of media types sorted by quality value, dropping malformed entries quietly', 'sentence'],
+  [
+    'parse a header string into a list of media types sorted by quality value, dropping malformed entries quietly',
+    'sentence',
+  ],
   ['Crash on start\n\nIt worked before.', 'report'],
 ])('%j is a %s', (text, shape) => expect(parseQuery(text).shape[shape]).toBe(1));
 
@@ -33,12 +38,17 @@ test.each([
   ['   at Shop.Tax.Add(Int32 a) in /app/Tax.cs:line 2', '/app/Tax', 'Add'],
   ['shop.(*Tax).Add(0x1)\n\t/app/tax.go:2 +0x1d', '/app/tax', 'Add'],
   ["app/tax.rb:2:in 'Tax#add'", 'app/tax', 'add'],
-])('reads the frame %j', (frame, path, name) => expect(fileCluesIn(frame)[0]).toEqual({ path, function: name, depth: 0 }));
+])('reads the frame %j', (frame, path, name) =>
+  expect(fileCluesIn(frame)[0]).toEqual({ path, function: name, depth: 0 }),
+);
 
 describe('a report', () => {
   test('leads to the frame nearest the failure', async () => {
     const trace = 'File "/srv/shop/cart.py", line 2, in total\nFile "/srv/shop/tax.py", line 2, in add_tax\nTypeError';
-    expect((await new Project(SHOP).search(`It crashes\n${trace}`)).slice(0, 2)).toEqual(['shop/tax.py:add_tax', 'shop/cart.py:total']);
+    expect((await new Project(SHOP).search(`It crashes\n${trace}`)).slice(0, 2)).toEqual([
+      'shop/tax.py:add_tax',
+      'shop/cart.py:total',
+    ]);
   });
 
   test('finds a quoted message', async () => {
@@ -87,7 +97,9 @@ test('vendored, generated and test code ranks low, unless it is asked for', asyn
   });
   expect((await project.search('retry an upload'))[0]).toBe('z/net.py:retry_upload');
   expect((await project.search('tests for retry upload'))[0]).toBe('tests/net.py:retry_upload');
-  expect((await project.search('roll back a release to the previous image after an upload'))[0]).toContain('docs/deploy.md');
+  expect((await project.search('roll back a release to the previous image after an upload'))[0]).toContain(
+    'docs/deploy.md',
+  );
 });
 
 test('a query that matches nothing well says so', async () => {
@@ -101,7 +113,10 @@ test('a query that matches nothing well says so', async () => {
 
 test('--explain accounts for the order, and reranking can be turned off', async () => {
   const project = new Project(SHOP);
-  const signals = async () => (await project.call('search_source', { query: 'tax item order', explain: true })).structured.hits.map((hit) => hit.signals);
+  const signals = async () =>
+    (await project.call('search_source', { query: 'tax item order', explain: true })).structured.hits.map(
+      (hit) => hit.signals,
+    );
   const points = (await signals()).map((shares) => sum(Object.values(shares)));
   expect(points.length).toBeGreaterThan(2);
   expect(points).toEqual(points.toSorted((a, b) => b - a));

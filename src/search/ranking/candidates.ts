@@ -22,24 +22,34 @@ export function roughScores(
   pointers: Pointers,
   inScope: Uint8Array,
 ): Float32Array {
-  const scores = new Float32Array(snapshot.unitCount);
-  const { text, stem, folder } = pass.file;
-  for (const { id, firstUnit, content } of snapshot.files) {
-    if (!inScope[id]) continue;
-    const byPath = FILE_NAME_SHARE * stem[id] + FOLDER_SHARE * folder[id];
-    const isPointedAt = stem[id] > 0 || pointers.fileNamed.has(id) || pointers.fileFramed.has(id);
-    const base = FILE_TEXT_SHARE * text[id] + byPath + Number.EPSILON;
-    const factor = isSource[id] ? 1 : NOT_SOURCE_FACTOR;
-    let matches = false;
-    for (let unit = firstUnit; text[id] && unit < firstUnit + content.unitCount; unit++) {
-      if (!pass.unit[unit]) continue;
-      scores[unit] =
-        (pass.unit[unit] + base) * factor * (snapshot.columns.kind[unit] === SECTION_KIND ? SECTION_FACTOR : 1);
-      matches = true;
-    }
-    // A file that matches by its path alone is shown by its first unit.
-    if (!matches && isPointedAt && content.unitCount) scores[firstUnit] = base * factor;
+  const {
+    files,
+    fileOfUnit,
+    columns: { kind },
+  } = snapshot;
+  const {
+    unit: own,
+    file: { text, stem, folder },
+  } = pass;
+  const base = new Float32Array(files.length);
+  const factor = new Float32Array(files.length);
+  for (let file = 0; file < base.length; file++) {
+    base[file] = FILE_TEXT_SHARE * text[file] + FILE_NAME_SHARE * stem[file] + FOLDER_SHARE * folder[file];
+    factor[file] = inScope[file] * (isSource[file] ? 1 : NOT_SOURCE_FACTOR);
   }
+  const scores = new Float32Array(own.length);
+  for (let unit = 0; unit < own.length; unit++) {
+    if (own[unit] === 0) continue;
+    const file = fileOfUnit[unit];
+    scores[unit] = (own[unit] + base[file]) * factor[file] * (kind[unit] === SECTION_KIND ? SECTION_FACTOR : 1);
+  }
+  // A file that matches by its path alone is shown by its first unit.
+  const showByPath = (file: number): void => {
+    const { firstUnit, content } = files[file];
+    if (!text[file] && content.unitCount) scores[firstUnit] = (base[file] + Number.EPSILON) * factor[file];
+  };
+  for (let file = 0; file < stem.length; file++) if (stem[file] > 0) showByPath(file);
+  for (const file of [...pointers.fileNamed.keys(), ...pointers.fileFramed.keys()]) showByPath(file);
   for (const unit of [...pointers.named.keys(), ...pointers.framed.keys()]) {
     if (inScope[snapshot.fileOfUnit[unit]]) scores[unit] ||= Number.EPSILON;
   }
