@@ -34,7 +34,11 @@ rmSync('dist', { recursive: true, force: true });
 const [program, worker] = await Promise.all([
   build({
     ...common,
-    entryPoints: { 'chunks/program': 'src/cli/program.ts', 'chunks/proxy-worker': 'src/proxy/worker.ts' },
+    entryPoints: {
+      'chunks/program': 'src/cli/program.ts',
+      'chunks/proxy-worker': 'src/proxy/worker.ts',
+      'chunks/brief': 'src/memory/brief.ts',
+    },
     outdir: 'dist',
     splitting: true,
     plugins: [globalProcess],

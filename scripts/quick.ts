@@ -4,6 +4,12 @@ import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 
+/** The wake-up brief may need the tokenizer, which the program's chunks hold already. */
+const linkBrief: Plugin = {
+  name: 'link-brief',
+  setup: (bundler) => bundler.onResolve({ filter: /\/brief\.ts$/ }, () => ({ path: './brief.js', external: true })),
+};
+
 /**
  * Builds a command that must start almost as fast as Node itself (see `src/cli/quick.ts`). What it imports with
  * `import()` goes into files of their own, so that it is not even read until needed. Returns the files bundled.
@@ -33,7 +39,9 @@ export async function buildQuick(entry: string, common: BuildOptions): Promise<s
   };
   const first = await build({ ...options, entryPoints: [entry], plugins: [splitLater], write: false });
   const rest = await Promise.all(
-    [...later].map(([source, file]) => build({ ...options, entryPoints: [source], outfile: `dist/chunks/${file}` })),
+    [...later].map(([source, file]) =>
+      build({ ...options, entryPoints: [source], outfile: `dist/chunks/${file}`, supported: {}, plugins: [linkBrief] }),
+    ),
   );
   const source = `(function (require, module, __filename) {${first.outputFiles[0].text}\n})`;
   writeFileSync(`dist/chunks/${name}.quick`, source);

@@ -28,11 +28,11 @@ export const afterBash: Handler = async (event, paths) => {
   const { persistedOutputPath: saved, persistedOutputSize: _, ...result } = event.tool_response as BashResult;
   if (result.interrupted || result.isImage || result.backgroundTaskId) return undefined;
   const settings = await shellSettings(paths);
-  if (recognise(command, settings.filters).length === 0) return void recordMiss(paths, mainProgram(command));
   if (saved && statSync(saved).size > MAX_PERSISTED_BYTES) return undefined;
   const output = [saved ? readFileSync(saved, 'utf8') : result.stdout, result.stderr].filter(Boolean).join('\n');
   const run = { command, output, cwd: event.cwd, exitCode: result.returnCodeInterpretation ? undefined : 0 };
   const shortened = shortenAndKeep(run, new RecoveryStore(paths.state, settings), settings.filters);
+  if (!shortened && recognise(command, settings.filters).length === 0) recordMiss(paths, mainProgram(command));
   if (!shortened || shortened.text.length > HOST_OUTPUT_CHARACTERS) return undefined;
   recordRun(paths, run, shortened);
   return { updatedToolOutput: { ...result, stdout: shortened.text, stderr: '' } };
