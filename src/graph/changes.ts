@@ -55,10 +55,15 @@ function readDiff(output: string): FileChange[] {
   for (let at = 0; at + 1 < fields.length; at += 2) {
     // A file that became a link, or the reverse, has two patches.
     const patch = patches.splice(0, fields[at].endsWith('T') ? 2 : 1).join('');
-    const hunks = [...patch.matchAll(/^@@ -\d+(,\d+)? \+(\d+)(?:,(\d+))? @@/gm)];
+    const hunks = [...patch.matchAll(/^@@ -\d+(,\d+)? \+(\d+)(?:,(\d+))? @@.*\n(?:-\s*\n)*(.{0,2})/gm)];
     changes.push({
       path: fields[at + 1],
-      ranges: hunks.map(([, , first, count = 1]) => (+count ? [+first, +first + +count - 1] : [+first + 1, +first])),
+      ranges: hunks.flatMap(([, , first, count = 1, opening]): FileChange['ranges'] => {
+        if (+count) return [[+first, +first + +count - 1]];
+        // Removed lines belonged to the code above them only if they were indented. A decorator belonged to that below.
+        if (opening === '-@') return [[+first + 1, +first + 1]];
+        return /^-\s/.test(opening) ? [[+first + 1, +first]] : [];
+      }),
       lostLines: hunks.some(([, removed]) => removed !== ',0'),
     });
   }

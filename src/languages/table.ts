@@ -1,4 +1,5 @@
 import { maskC, maskDirectives, maskKotlin, maskRust, maskSql, maskSwift, onlyScripts } from './masks.ts';
+import { maskTypeScript } from './typescript-mask.ts';
 
 /** All that Pith knows of a language outside its query files. */
 export interface Language {
@@ -86,6 +87,7 @@ export const LANGUAGES: readonly Language[] = [
     extensions: ['ts', 'mts', 'cts'],
     interpreters: ['deno', 'bun', 'tsx', 'ts-node'],
     grammar: packaged('typescript'),
+    mask: maskTypeScript,
     queries: TYPESCRIPT_QUERIES,
     ...ECMASCRIPT,
   },
@@ -94,6 +96,7 @@ export const LANGUAGES: readonly Language[] = [
     name: 'TSX',
     extensions: ['tsx'],
     grammar: packaged('tsx'),
+    mask: maskTypeScript,
     queries: [...TYPESCRIPT_QUERIES, 'jsx-references'],
     ...ECMASCRIPT,
   },

@@ -18,7 +18,7 @@ export const csharp: Partial<Rules> = {
   conversions: {
     string: words('IEnumerable IComparable IConvertible ReadOnlySpan'),
     bool: [],
-    char: words('int long double'),
+    char: words('string int long double'),
     byte: words('short int long float double decimal'),
     short: words('int long float double decimal'),
     int: words('long float double decimal uint ulong short byte'),

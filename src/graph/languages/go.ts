@@ -26,7 +26,7 @@ export const go: Partial<Rules> = {
   openTypes: true,
   structural: true,
   typeFunctions: ['make', 'new'],
-  identityFunctions: ['append'],
+  identityFunctions: ['append', 'OnceValue', 'OnceValues'],
   loopsGiveKeys: true,
   namedResults: true,
   squareGenerics: true,

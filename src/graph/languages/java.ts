@@ -41,6 +41,7 @@ export const java: Partial<Rules> = {
     ...Object.fromEntries(words('length size indexOf hashCode ordinal').map((name) => [name, 'int'])),
     ...Object.fromEntries(words('equals isEmpty contains').map((name) => [name, 'boolean'])),
     charAt: 'char',
+    ...Object.fromEntries(words('byte short int long float double boolean').map((type) => [`${type}Value`, type])),
     ...Object.fromEntries(
       Object.entries(BOXES).flatMap(([box, primitive]) => [
         [`${box}.*`, primitive],

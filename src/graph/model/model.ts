@@ -104,6 +104,7 @@ export type Expression =
   | { kind: 'invoke'; callee: Expression }
   | { kind: 'index'; object: Expression; position?: number }
   | { kind: 'await'; value: Expression }
+  | { kind: 'arithmetic'; left: Expression; right: Expression }
   | { kind: 'scope'; scope: Scope }
   | { kind: 'import'; file: FileModel; module: string }
   | { kind: 'either'; options: Expression[] }

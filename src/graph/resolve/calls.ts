@@ -117,6 +117,7 @@ export function invoke(callee: Value | undefined, from: FileModel, site?: Site):
     case 'external':
       if (/^(Callable|Func|Function|Supplier)$/.test(callee.name)) return callee.arguments.at(-1);
       if (callee.name === MEMBER) return resultOf(callee);
+      if (own(from.rules.knownResults, callee.name)) return external(from.rules.knownResults[callee.name]);
       // In Python a capital marks a class, whose instances are as foreign as it is.
       return from.rules.quotedTypes && /^[A-Z]|^(list|dict|set|str|open)$/.test(callee.name) ? callee : OPAQUE;
     default:

@@ -5,9 +5,9 @@ import { followed, valueOfReference } from './bindings.ts';
 import { callResult, invoke } from './calls.ts';
 import { memberOf } from './members.ts';
 import { remember } from './memo.ts';
-import { moduleValue } from './modules.ts';
+import { moduleValue, wholeModule } from './modules.ts';
 import { lookUp, narrowedType } from './names.ts';
-import { awaited, elementOf, MEMBER, resultOf, settled } from './outside.ts';
+import { awaited, elementOf, MEMBER, own, resultOf, settled } from './outside.ts';
 import {
   type External,
   external,
@@ -64,6 +64,14 @@ function evaluatePath(expression: Expression, file: FileModel, wanted: Wanted): 
       const member = valueOfReference(indexer, 'call');
       return member?.kind === 'function' ? invoke(member, file) : member;
     }
+    case 'arithmetic': {
+      const [left, right] = [evaluate(expression.left, file), evaluate(expression.right, file)];
+      const converts =
+        left?.kind === 'external' &&
+        right?.kind === 'external' &&
+        (right.name === file.rules.literals.string || own(file.rules.conversions, left.name)?.includes(right.name));
+      return converts ? right : left;
+    }
     case 'await':
       return awaited(evaluate(expression.value, file));
     case 'scope': {
@@ -107,7 +115,11 @@ function evaluateType({ of, arguments: written }: Expression & { kind: 'type' },
 }
 
 function asInstance(type: Value): Value | undefined {
-  if (type.kind === 'module') return invoke(type, type.from);
+  if (type.kind === 'module') {
+    const file = type.from.workspace.model(type.path);
+    const whole = file && wholeModule(file);
+    return whole && whole.kind !== 'module' ? asInstance(whole) : undefined;
+  }
   if (type.kind === 'class') return instanceOf(type.scope);
   const [scope] = type.kind === 'function' ? type.scopes : [];
   return scope?.binding && symbolOf(scope.binding)?.kind === 'function' ? instanceOf(scope) : type;

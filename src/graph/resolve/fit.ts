@@ -1,5 +1,6 @@
 import type { Rules } from '../rules.ts';
 import { valueOfBinding } from './bindings.ts';
+import { signaturesOf } from './calls.ts';
 import { lineageOf } from './members.ts';
 import { own } from './outside.ts';
 import { type Callable, type External, type Instance, instanceOf, isNull, isSameType, type Value } from './values.ts';
@@ -17,7 +18,9 @@ export function distance(value: Value | undefined, type: Value | undefined, rule
   if (value?.kind === 'union') return Math.min(...value.options.map((option) => distance(option, type, rules)));
   if (type?.kind === 'union') return Math.min(...type.options.map((option) => distance(value, option, rules)));
   if (!type || !value || (value.kind === 'external' && !value.name)) return PLAUSIBLE;
-  if (type.kind === 'generic') return value.kind === 'generic' ? EXACT : GENERIC;
+  // Where type arguments are kept at run time, an inferred one is the argument's own type.
+  if (type.kind === 'generic')
+    return value.kind === 'generic' ? EXACT : rules.extensionMethods && !isNull(value) ? 0.5 : GENERIC;
   if (type.kind === 'external' && rules.topTypes.includes(type.name))
     return value.kind === 'external' && value.name === type.name ? EXACT : TOP;
   const isClosed = type.kind === 'external' && own(rules.conversions, type.name) !== undefined;
@@ -58,7 +61,8 @@ function instanceDistance(value: Instance, type: Value, isClosed: boolean, rules
 function externalDistance(value: External, type: External, isClosed: boolean, rules: Rules): number {
   const areGeneric = type.arguments.length > 0 && value.arguments.length > 0;
   const inner = areGeneric ? Math.min(UNLIKELY, distance(value.arguments[0], type.arguments[0], rules)) : 0;
-  const nested = inner > TOP ? inner : inner / 32;
+  const losesArguments = value.arguments.length > 0 && type.arguments.length === 0;
+  const nested = losesArguments ? 0.9 : inner > TOP ? inner : inner / 32;
   if (value.name === type.name) return nested;
   const conversions = own(rules.conversions, value.name);
   if (conversions?.includes(type.name)) return 1 + conversions.indexOf(type.name) + nested;
@@ -70,8 +74,15 @@ function externalDistance(value: External, type: External, isClosed: boolean, ru
   return isClosed ? UNLIKELY : areGeneric ? PLAUSIBLE + nested : TOP + 1;
 }
 
-function functionDistance({ scopes: [lambda] }: Callable, type: Value): number {
+function functionDistance(value: Callable, type: Value): number {
+  const [lambda] = value.scopes;
+  if (type.kind === 'instance') {
+    const signature = signaturesOf(type)?.scopes[0];
+    if (!signature) return lambda.file.rules.extensionMethods ? NO_FIT : PLAUSIBLE;
+    return signature.parameters.length === lambda.parameters.length ? PLAUSIBLE : DOUBTFUL;
+  }
   if (type.kind !== 'external') return PLAUSIBLE;
+  if (type.name === 'Expression' && type.arguments[0]) return functionDistance(value, type.arguments[0]);
   const expected = own({ Func: type.arguments.length - 1, Action: type.arguments.length }, type.name);
   return expected === undefined ? PLAUSIBLE : expected === lambda.parameters.length ? EXACT : NO_FIT;
 }

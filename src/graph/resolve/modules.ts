@@ -99,8 +99,9 @@ export function packageMember(
   const closest = nearest(from.path, found, ({ scope }) => scope.file.path);
   const rank = ({ scope: { file }, start }: Binding): number =>
     byFolder ? +(packageAt(file, start) !== from.packages[0]?.name) : +(file !== closest?.scope.file);
+  const arity = ({ body }: Binding): number => body?.generics.length ?? 0;
   const bindings = choose(
-    found.sort((a, b) => rank(a) - rank(b)),
+    found.sort((a, b) => arity(a) - arity(b) || rank(a) - rank(b)),
     wanted,
   );
   return bindings.length ? { bindings, reason: 'package' } : undefined;

@@ -33,6 +33,9 @@ export function lookUp(name: string, at: number, from: Scope, wanted: Wanted): R
     const generic = wanted === 'call' ? undefined : scope.generics.find((binding) => binding.name === name);
     if (generic) return valueReference({ kind: 'generic', binding: generic });
     const found = inScope(scope, name, at, from, wanted, isDeferred);
+    // A file's types share their names with those of other files that have other type parameters.
+    if (found?.bindings[0]?.body && scope.kind === 'file' && rules.nestedPackages)
+      return outerName(file, at, name, wanted) ?? found;
     if (found) return found;
     isDeferred ||= scope.kind === 'function';
   }

@@ -61,6 +61,7 @@ export function bestOverloads(scopes: Scope[], site: Site, context: Context): Sc
   });
   if (byCount.length < 2) return byCount;
   const values = given.map(({ value }) => evaluate(value, file));
+  const areKnown = values.every((value) => value && (value.kind !== 'external' || value.name));
   const scored = byCount.map((scope) => {
     const types = given.map(({ label }, index) => {
       const parameter = parameterFor(scope, index, label, context);
@@ -70,7 +71,7 @@ export function bestOverloads(scopes: Scope[], site: Site, context: Context): Sc
     });
     const parameters = openParameters(scope, context);
     const isLoose = parameters.length !== given.length || parameters.some(({ kind }) => kind === 'rest');
-    const penalty = +isLoose / 2 + +(!typeArguments && scope.generics.length > 0) / 64;
+    const penalty = +isLoose / 2 + +(areKnown && scope.generics.length > 0) / 64;
     return { scope, types, total: sum(types.map((type, index) => distance(values[index], type, rules))) + penalty };
   });
   const least = Math.min(...scored.map(({ total }) => total));
@@ -84,9 +85,16 @@ export function bestOverloads(scopes: Scope[], site: Site, context: Context): Sc
     .map(({ scope }) => scope);
 }
 
+/** A lambda says nothing of the types of its own parameters. */
 function isInferable({ generics, parameters, file }: Scope): boolean {
   const written = generics.length
-    ? parameters.flatMap(({ type }) => (type ? textOf(file, type).split(/\W+/) : []))
+    ? parameters.flatMap(({ type }) =>
+        type
+          ? textOf(file, type)
+              .replace(/Func<(\w+,\s*)+/, '')
+              .split(/\W+/)
+          : [],
+      )
     : [];
   return generics.every(({ name }) => written.includes(name));
 }

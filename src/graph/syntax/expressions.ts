@@ -123,8 +123,9 @@ class ExpressionReader extends TypeReader {
         left = BOOLEAN;
       } else if (this.take(ARITHMETIC)) {
         const right = this.unary();
-        if (left.kind === 'literal' && left.type === 'string') continue;
-        if (left.kind === 'literal' || (right.kind === 'literal' && /string|float/.test(right.type))) left = right;
+        const isSettled = left.kind === 'literal' && left.type === 'string';
+        if (right.kind === 'literal' && right.type === 'string') left = right;
+        else if (!isSettled) left = { kind: 'arithmetic', left: left.kind === 'arithmetic' ? left.left : left, right };
       } else return next === ':' || this.text.startsWith('else', this.at) ? left : UNKNOWN;
     }
     return left;
@@ -175,6 +176,8 @@ class ExpressionReader extends TypeReader {
       const isCharacter = string[0] === "'" && this.file.rules.literals.character;
       return { kind: 'literal', type: isCharacter ? 'character' : 'string' };
     }
+    if (this.take(/new\s*(?=\{)/y)) return this.constructed(builtin('anonymous'));
+    if (this.take(/new\s*\[\]\s*\{/y)) return builtin('array', ...this.sequence().slice(0, 1));
     if (this.take(/new\b(?!\()/y)) return this.constructed(this.suffixed());
     if (this.take(/(?=\[[\w.]*\][\w*[]|map\[)/y) !== undefined && this.file.rules.namedResults)
       return this.constructed(this.suffixed());
