@@ -1,12 +1,14 @@
+import { definitionKey } from '../index/marks.ts';
 import { IS_GENERATED } from '../index/segment.ts';
 import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
 import { CALLABLE_KINDS, type SymbolFact, TYPE_KINDS } from '../languages/facts.ts';
-import { importKey } from '../languages/references.ts';
+import { callKey, importKey, useKey } from '../languages/references.ts';
 import { languageById } from '../languages/table.ts';
 import { roleOf } from '../search/file-roles.ts';
 import { groupBy, memoized, sum } from '../support/collections.ts';
 import type { PathFilter } from '../workspace/path-filter.ts';
 import { type Edge, type Graph, isEdge } from './graph.ts';
+import { rulesFor } from './languages/index.ts';
 import { folderOf } from './languages/paths.ts';
 
 export interface MapOptions {
@@ -36,6 +38,9 @@ interface Node {
   wires: Set<Node>;
   bases: Set<Node>;
   derived: number;
+  /** With the methods that are declared away from it. */
+  lines: number;
+  isEntry: boolean;
 }
 
 // In a larger repository the calls of the most imported files stand for all.
@@ -46,12 +51,13 @@ const DAMPING = 0.7;
 const FILE_DECAY = 0.6;
 const FOLDER_DECAY = 0.93;
 const MAX_MEMBERS = 5;
-const MIN_WIRED = 4;
+const MIN_WIRED = 5;
+const MIN_ENTRY_USES = 6;
 const ENTRY_FILE = /(^|\/)(__main__\.py|main\.\w+|cli\.\w+|Program\.cs|(bin|cmd)\/.*)$/;
-const ENTRY_NAME = /^(main|Main|cli|run|create_app|createApp)$/;
+const ENTRY_NAME = /^(cli|run|create_app|createApp)$/;
 const SIDE_FOLDER = /(^|\/)(\.\w+|scripts?|tools?|build|perf[\w-]*|migrations|locale)\//;
 const TRIVIA =
-  /(Error|Exception|Warning|Utils?|Helpers?|Preconditions|Attribute)$|(^|\/)_?(utils?|helpers?|compat|errors?|exceptions?)[./]/i;
+  /(Error|Exception|Warning|Utils?|Helpers?|Preconditions|Attribute|Benchmark)$|(^|\/)_?(utils?|helpers?|compat|errors?|exceptions?)[./]/i;
 
 /** The symbols that say most about a repository, the most telling first. */
 export function rankForMap(graph: Graph, options: MapOptions): { entries: MapEntry[]; total: number } {
@@ -64,11 +70,13 @@ export function rankForMap(graph: Graph, options: MapOptions): { entries: MapEnt
     if (node && !bias.has(node)) bias.set(node, 1 / (place + 2));
     memberUses.set(unit, (memberUses.get(unit) ?? 0) + 200 / (place + 2));
   });
+  markEntries(graph, nodeOf);
   const rank = centrality(nodes, bias);
   const scored = nodes
     .map((node) => ({
       node,
-      score: Math.sqrt(rank.get(node) ?? 0) * substance(node) * (1 + 12 * (bias.get(node) ?? 0)),
+      score:
+        Math.sqrt(rank.get(node) ?? 0) * substance(node) * renown(snapshot, node) * (1 + 12 * (bias.get(node) ?? 0)),
     }))
     .sort((a, b) => b.score - a.score || a.node.unit - b.node.unit);
   const shown = new Map<string, number>();
@@ -85,7 +93,14 @@ export function rankForMap(graph: Graph, options: MapOptions): { entries: MapEnt
   );
   const entries = best.map(({ node, score }) => {
     const units = methods.get(node)?.map(([unit]) => unit) ?? [];
-    return { unit: node.unit, score, members: topMembers(snapshot, units, memberUses), marks: marksOf(node) };
+    const isStructural = node.symbol.kind === 'interface' && rulesFor(node.file.language).structural;
+    const derived = isStructural ? graph.implementations(node.unit).length : node.derived;
+    return {
+      unit: node.unit,
+      score,
+      members: topMembers(snapshot, units, memberUses),
+      marks: marksOf({ ...node, derived }),
+    };
   });
   return { entries, total: nodes.length };
 }
@@ -147,7 +162,16 @@ function topLevelNodes(snapshot: Snapshot, files: IndexedFile[]): Map<number, No
       else if (symbol.kind === 'method') detached.push([unit, key]);
       else if (symbol.kind !== 'extension' && !symbol.isLocal) {
         const sets = { uses: new Set<Node>(), wires: new Set<Node>(), bases: new Set<Node>() };
-        const node: Node = { unit, symbol, file, ...sets, usingFiles: new Set(), derived: 0 };
+        const node: Node = {
+          unit,
+          symbol,
+          file,
+          ...sets,
+          usingFiles: new Set(),
+          derived: 0,
+          lines: symbol.endLine - symbol.line,
+          isEntry: false,
+        };
         nodeOf.set(unit, node);
         if (!types.has(key)) types.set(key, node);
       }
@@ -155,7 +179,9 @@ function topLevelNodes(snapshot: Snapshot, files: IndexedFile[]): Map<number, No
   }
   for (const [unit, owner] of detached) {
     const node = types.get(owner);
-    if (node) nodeOf.set(unit, node);
+    if (!node) continue;
+    nodeOf.set(unit, node);
+    node.lines += snapshot.columns.lines[unit];
   }
   return nodeOf;
 }
@@ -180,27 +206,40 @@ function centrality(nodes: Node[], bias: Map<Node, number>): Map<Node, number> {
 function substance(node: Node): number {
   const { symbol, uses, file, derived } = node;
   const isCode = TYPE_KINDS.has(symbol.kind) || CALLABLE_KINDS.has(symbol.kind) || node.wires.size >= MIN_WIRED;
-  const size = Math.log2(2 + Math.min(600, symbol.endLine - symbol.line) + 8 * uses.size + 12 * derived);
+  const size = Math.log2(2 + Math.min(1200, node.lines) + 8 * uses.size + 12 * derived);
   const isTrivial = TRIVIA.test(symbol.name) || TRIVIA.test(file.path);
   const weights = [
     isCode ? 1 : 0.2,
     symbol.kind === 'type' || symbol.kind === 'enum' ? 0.5 : 1,
     symbol.isPrivate ? 0.4 : 1,
   ];
-  return weights.reduce((a, b) => a * b, size ** 2 * (isTrivial ? 0.3 : 1) * (isEntry(node) ? 2.5 : 1));
+  return weights.reduce((a, b) => a * b, size ** 2 * (isTrivial ? 0.3 : 1) * (node.isEntry ? 2 : 1));
 }
 
-function isEntry({ symbol, file, usingFiles, uses }: Node): boolean {
-  if (symbol.kind === 'function' && ENTRY_NAME.test(symbol.name))
-    return ENTRY_FILE.test(file.path) || /^main$/i.test(symbol.name);
-  // Nothing in the repository uses it, and it drives much of the repository.
-  return usingFiles.size === 0 && !symbol.isPrivate && new Set([...uses].map((used) => used.file)).size >= 8;
+/** What tests and examples name in many files is the public face, though the source itself may never use it. */
+function renown(snapshot: Snapshot, { symbol: { name, kind } }: Node): number {
+  const count = (key: string): number => snapshot.postings(key).units.length;
+  const files = Math.max(count(callKey(name)), TYPE_KINDS.has(kind) ? count(useKey(name)) : 0);
+  return Math.log2(3 + files / Math.sqrt(count(definitionKey(name)) || 1));
+}
+
+/** A program's `main`, and what does the work in the file that the root's manifest names. */
+function markEntries({ snapshot, workspace }: Graph, nodeOf: Map<number, Node>): void {
+  const main = rulesFor('javascript').findModule(workspace.files, '', '.');
+  for (const [unit, node] of nodeOf) {
+    const { path } = node.file;
+    const name = snapshot.nameOf(unit).replace(/.*\./, '');
+    const isOwn = unit === node.unit && node.symbol.bodyStart !== undefined;
+    const isMain = /^main$/i.test(name) && snapshot.unit(unit).symbol?.bodyStart !== undefined;
+    const isInMainFile = main && 'file' in main && main.file === path && node.uses.size >= MIN_ENTRY_USES;
+    node.isEntry ||= isMain || (isOwn && (!!isInMainFile || (ENTRY_NAME.test(name) && ENTRY_FILE.test(path))));
+  }
 }
 
 function marksOf(node: Node): string[] {
   const { bases, derived, wires, symbol } = node;
   const marks = [
-    isEntry(node) && 'entry',
+    node.isEntry && 'entry',
     wires.size >= MIN_WIRED && wires.size * 2 >= node.uses.size && `registry of ${wires.size}`,
     bases.size > 0 &&
       `is ${[...bases]

@@ -61,25 +61,23 @@ export async function map(
     render(shown) {
       const listed = rows.slice(0, shown);
       const byFile = groupBy(listed, ({ file }) => file);
-      const root = commonFolder([...byFile.keys()].map((file) => file.path));
-      const lines = [...byFile].flatMap(([file, own]) => [
-        file.path.slice(root.length),
-        ...own.sort((a, b) => a.symbol.line - b.symbol.line).map(({ text }) => text),
-      ]);
+      // A deep folder is written once, above its files.
+      const byFolder = groupBy(byFile, ([file]) => /^([^/]+\/){3,}/.exec(file.path)?.[0] ?? file.path);
+      const lines = [...byFolder].flatMap(([heading, files]) => {
+        const folder = files.length > 1 ? heading : '';
+        const ownLines = files.flatMap(([file, own]) => [
+          `${folder && './'}${file.path.slice(folder.length)}`,
+          ...own.sort((a, b) => a.symbol.line - b.symbol.line).map(({ text }) => text),
+        ]);
+        return folder ? [folder, ...ownLines] : ownLines;
+      });
       const footer = shown < total ? [`${shown} of ${total} top-level symbols; narrow with path or query.`] : notes;
       return {
-        text: [...(root ? [`In ${root}`] : []), ...lines, ...footer].join('\n'),
+        text: [...lines, ...footer].join('\n'),
         data: { symbols: listed.map(({ data }) => data), total },
         files: [...byFile.keys()],
         isCut: shown < total,
       };
     },
   };
-}
-
-/** The folder that all the paths start with, where it is long enough to be worth saying once. */
-function commonFolder(paths: string[]): string {
-  let folder = paths.length > 3 ? paths[0].replace(/[^/]*$/, '') : '';
-  while (!paths.every((path) => path.startsWith(folder))) folder = folder.replace(/[^/]*\/$/, '');
-  return folder.split('/').length > 2 ? folder : '';
 }
