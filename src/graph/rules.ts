@@ -1,4 +1,4 @@
-import type { Span } from '../languages/facts.ts';
+import type { Span, SymbolFact } from '../languages/facts.ts';
 
 /** The repository, as module lookup sees it. Paths are relative to the root. */
 export interface ProjectFiles {
@@ -60,6 +60,8 @@ export interface Rules {
   assignmentDeclares: boolean;
   /** Matches the text in front of the body of a method that is read like a field. */
   getter?: RegExp;
+  /** Where a type and its instances can each have a method of one name: whether this one is the type's. */
+  isTypeMethod?(text: string, symbol: SymbolFact): boolean;
   /** Whether types have members in other files. */
   openTypes: boolean;
   /** Whether types from outside can be given members: directly, or through traits, where others may have the name too. */

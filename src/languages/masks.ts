@@ -109,7 +109,7 @@ export function maskSwift(text: string): string {
 
 /**
  * The grammar ends a statement before any word that starts like `else`, as in `a eq b`, and fails to end one before
- * a bracket or a constructor. It misreads `when` guards, `$$` strings, `: I by x {` and `T?.()`.
+ * a bracket or a constructor. It misreads `when` guards, `$$` strings, `: I by x {` and receivers such as `T?.()` and `A.B.()`.
  */
 export function maskKotlin(text: string): string {
   return text
@@ -118,6 +118,7 @@ export function maskKotlin(text: string): string {
       /if (?<=^[ \t]*is [\w.<>*, ]+ if ).*(?= ->)|\$+(?=")(?<=[ (]\$+)|by (?<= : .* by )\w+(?= \{)|\?(?=\.\(\))/gm,
       blank,
     )
+    .replace(/\.(?=(?:\w+\.)+\([\w, <>*?]*\) ->)/g, '_')
     .replace(/ (?=\(.* -> |constructor\(.*: this\()(?<=[\w)}"]\s*\n *)/g, ';');
 }
 

@@ -81,7 +81,7 @@ function functionDistance(value: Callable, type: Value): number {
     if (!signature) return lambda.file.rules.extensionMethods ? NO_FIT : PLAUSIBLE;
     return signature.parameters.length === lambda.parameters.length ? PLAUSIBLE : DOUBTFUL;
   }
-  if (type.kind !== 'external') return PLAUSIBLE;
+  if (type.kind !== 'external') return type.kind === 'function' ? EXACT : PLAUSIBLE;
   if (type.name === 'Expression' && type.arguments[0]) return functionDistance(value, type.arguments[0]);
   const expected = own({ Func: type.arguments.length - 1, Action: type.arguments.length }, type.name);
   return expected === undefined ? PLAUSIBLE : expected === lambda.parameters.length ? EXACT : NO_FIT;

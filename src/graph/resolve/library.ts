@@ -1,6 +1,8 @@
+import type { SymbolFact } from '../../languages/facts.ts';
 import { fromFileLevel } from '../../languages/imports.ts';
 import { nearest } from '../languages/paths.ts';
-import { type FileModel, type Site, symbolOf, textOf } from '../model/model.ts';
+import { type Binding, type FileModel, type Site, symbolOf, textOf } from '../model/model.ts';
+import { enclosing } from '../model/scopes.ts';
 import { argumentsOf, parsedSite } from '../syntax/expressions.ts';
 import { valueOfReference } from './bindings.ts';
 import { evaluate, typeAt } from './evaluate.ts';
@@ -75,4 +77,22 @@ export function blanketMember(site: Site, receiver: Value | undefined): Referenc
     if (found?.bindings.length) return { ...found, reason: 'union' };
   }
   return undefined;
+}
+
+/** Of methods with one name, the type's own for a call on the type, and else those of its instances. */
+export function onCalledSide(site: Site, methods: Binding[]): Binding[] {
+  const { file } = site.scope;
+  const { isTypeMethod } = file.rules;
+  if (!isTypeMethod || methods.length < 2) return methods;
+  const isOfType = (binding: Binding): boolean =>
+    isTypeMethod(binding.scope.file.source.text, symbolOf(binding) as SymbolFact);
+  const { callee } = parsedSite(site);
+  const receiver = callee.kind === 'member' ? evaluate(callee.object, file) : undefined;
+  const caller = enclosing(site.scope, 'function', 'class');
+  const isOnSelf = !receiver || (receiver.kind === 'instance' && receiver.role);
+  const isOnType = isOnSelf
+    ? caller.kind === 'class' || (!!caller.binding && isOfType(caller.binding))
+    : receiver.kind === 'class';
+  const fitting = methods.filter((method) => isOfType(method) === isOnType);
+  return fitting.length > 0 ? fitting : methods;
 }

@@ -9,6 +9,11 @@ import { packageAt } from './values.ts';
 const HEADER = /\.(h\w*|h\+\+|inl|[it]pp)$/i;
 const MAX_INCLUDED = 1000;
 
+const namespacesInMacros = memoized((file: FileModel) =>
+  file.symbols.flatMap(({ signature, span }) =>
+    /^#.*(NAMESPACE|BEGIN)/.test(signature) ? (/\bnamespace (?!std\b)(\w+)/.exec(textOf(file, span))?.[1] ?? []) : [],
+  ),
+);
 const otherSpansOf = memoized(({ source }: FileModel) => otherPlatformSpans(source.text));
 
 /** Of the symbols with one name, those that C or C++ code can mean: the ones that its file includes. */
@@ -72,6 +77,15 @@ function isExported(binding: Binding): boolean {
 
 function parameterTypes({ file, parameters }: Scope): string {
   return parameters.map(({ type }) => type && textOf(file, type).replace(/\w*::|\s/g, '')).join();
+}
+
+/** A qualifier without the namespace that a macro opens, as `BEGIN_NAMESPACE` does: symbols are not known to be in it. */
+export function withoutHiddenNamespace(from: FileModel, qualifier: string): string {
+  const hidden = remember(from, 'hidden namespaces', () =>
+    [...includedBy(from)].flatMap((path) => namespacesInMacros(from.workspace.model(path) as FileModel)),
+  );
+  const [first, ...rest] = qualifier.split('.');
+  return hidden?.includes(first) ? rest.join('.') : qualifier;
 }
 
 function includedBy(file: FileModel): Set<string> {

@@ -5,6 +5,7 @@ import { readExpression, readType } from '../syntax/expressions.ts';
 import { valueOfBinding } from './bindings.ts';
 import { evaluate, typeAt } from './evaluate.ts';
 import { addedMembers } from './library.ts';
+import { withoutHiddenNamespace } from './linkage.ts';
 import { remember } from './memo.ts';
 import { moduleMember, packageMember, typeSpelledBy, visiblePackages } from './modules.ts';
 import { choose, ownerOf } from './names.ts';
@@ -78,8 +79,9 @@ function dottedMember(
   if (type) return memberOf(type, name, wanted, from);
   // A name may be written from the namespace around it.
   const around = from.rules.nestedPackages ? visiblePackages(value.from, value.from.packages[0]?.name ?? '') : [''];
+  const written = from.rules.linksDefinitions ? withoutHiddenNamespace(value.from, value.name) : value.name;
   for (const outer of around.reverse()) {
-    const found = packageMember(value.from, outer ? `${outer}.${value.name}` : value.name, name, wanted);
+    const found = packageMember(value.from, [outer, written].filter(Boolean).join('.'), name, wanted);
     if (found) return found;
   }
   if (from.rules.packages === 'folder') return undefined;

@@ -35,7 +35,8 @@ export function parameterFor(
 export function bestOverloads(scopes: Scope[], site: Site, context: Context): Scope[] {
   const { file } = site.scope;
   const { rules } = file;
-  if (rules.looseArguments && scopes.length === 1) return scopes;
+  const isMacro = scopes[0]?.binding && symbolOf(scopes[0].binding)?.kind === 'macro';
+  if (rules.looseArguments && (scopes.length === 1 || isMacro)) return scopes.slice(0, 1);
   const given = argumentsOf(site);
   const typeArguments = site.kind === 'new' || rules.looseArguments ? 0 : parsedSite(site).typeArguments.length;
   const byCount = scopes.filter((scope) => {

@@ -6,6 +6,7 @@ import { parsedSite } from '../syntax/expressions.ts';
 import { aliasedBy, followed, valueOfReference } from './bindings.ts';
 import { calleeOf, constructorsOf } from './calls.ts';
 import { evaluate } from './evaluate.ts';
+import { onCalledSide } from './library.ts';
 import { linkedTargets } from './linkage.ts';
 import { lineageOf } from './members.ts';
 import { settled } from './outside.ts';
@@ -88,7 +89,10 @@ function fromReference(site: Site, first: Reference): Resolution | undefined {
   const { rules } = site.scope.file;
   const reference = throughAliases(first);
   const { bindings, alternatives = [] } = reference;
-  const symbols = bindings.filter(({ symbol }) => symbol >= 0);
+  const symbols = onCalledSide(
+    site,
+    bindings.filter(({ symbol }) => symbol >= 0),
+  );
   if (symbols.length) {
     const reason = first.reason === 'scope' ? reference.reason : first.reason;
     return amongDeclarations(

@@ -1,11 +1,12 @@
-(namespace_definition name: (_) @name) @package
+((namespace_definition name: (_) @name) @package (#not-match? @package "^inline"))
 (using_declaration "namespace" . (_) @import.all)
 (using_declaration "using" . (qualified_identifier) @import.name)
 (namespace_alias_definition name: (_) @alias (_) @module .) @import.module
 
+((call_expression function: (template_function name: (_) @name)) @call
+  (#not-match? @name "^(static|dynamic|const|reinterpret)_cast$"))
 (call_expression
   function: [
-    (template_function name: (_) @name)
     (field_expression field: (template_method name: (_) @name))
     (qualified_identifier name: [
       (identifier) @name

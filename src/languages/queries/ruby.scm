@@ -14,3 +14,5 @@
 ((assignment left: (constant) @name right: (call receiver: (constant) @_maker)) @definition.class
   (#any-of? @_maker "Struct" "Class" "Data"))
 (assignment left: (constant) @name) @definition.constant
+; What a test's block defines is its own.
+(program (call block: (_) @function))
