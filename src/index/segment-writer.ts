@@ -1,4 +1,3 @@
-import { floorIndex } from '../support/collections.ts';
 import { type Segment, UNIT_COLUMNS, type UnitColumns, unitColumns } from './segment.ts';
 
 export type UnitRow = Record<keyof UnitColumns, number>;
@@ -31,29 +30,25 @@ export class SegmentWriter {
     this.postings[this.length++] = marks;
   }
 
-  /** `keyOf` gives the hash of each term number below `termCount`. */
-  finish(termCount: number, keyOf: (term: number) => number): Segment {
+  /** `hashes` are by term number, and `termOf` goes back from one to its number. */
+  finish(hashes: readonly number[], termOf: (hash: number) => number): Segment {
     const { postings, length } = this;
-    const counts = new Uint32Array(termCount);
-    for (let at = 0; at < length; at += 3) counts[postings[at]]++;
+    // By term: first how many postings it has, then where its next one goes.
+    const cursors = new Uint32Array(hashes.length);
     const used: number[] = [];
-    for (let term = 0; term < termCount; term++) if (counts[term]) used.push(term);
-    const usedKeys = new Float64Array(used.map(keyOf));
-    const keys = usedKeys.slice().sort();
-
-    const rankOf = new Uint32Array(termCount);
+    for (let at = 0; at < length; at += 3) if (cursors[postings[at]]++ === 0) used.push(hashes[postings[at]]);
+    const keys = new Float64Array(used).sort();
     const starts = new Uint32Array(keys.length + 1);
-    used.forEach((term, index) => {
-      rankOf[term] = floorIndex(keys, usedKeys[index]);
-      starts[rankOf[term] + 1] += counts[term];
-    });
-    for (let rank = 0; rank < keys.length; rank++) starts[rank + 1] += starts[rank];
+    for (let rank = 0; rank < keys.length; rank++) {
+      const term = termOf(keys[rank]);
+      starts[rank + 1] = starts[rank] + cursors[term];
+      cursors[term] = starts[rank];
+    }
 
-    const cursors = starts.slice();
     const units = new Uint16Array(length / 3);
     const marks = new Int32Array(length / 3);
     for (let at = 0; at < length; at += 3) {
-      const target = cursors[rankOf[postings[at]]]++;
+      const target = cursors[postings[at]]++;
       units[target] = postings[at + 1];
       marks[target] = postings[at + 2];
     }
@@ -91,6 +86,5 @@ export function mergeSegments(parts: SegmentPart[]): Segment {
       }
     });
   }
-  const keys = [...numbers.keys()];
-  return writer.finish(keys.length, (term) => keys[term]);
+  return writer.finish([...numbers.keys()], (key) => numbers.get(key) as number);
 }

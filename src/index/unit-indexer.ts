@@ -16,16 +16,7 @@ import {
   SUMMARY,
   withOneMore,
 } from './marks.ts';
-import {
-  HAS_BODY,
-  HAS_DOC,
-  hashTerm,
-  IS_GENERATED,
-  IS_LOCAL,
-  IS_PRIVATE,
-  SECTION_KIND,
-  type Segment,
-} from './segment.ts';
+import { HAS_BODY, HAS_DOC, IS_GENERATED, IS_LOCAL, IS_PRIVATE, SECTION_KIND, type Segment } from './segment.ts';
 import { SegmentWriter } from './segment-writer.ts';
 import { ownSpans, unitAt } from './units.ts';
 import { STOP_TERMS, Vocabulary, type WordVisitor } from './words.ts';
@@ -34,12 +25,12 @@ const SUMMARY_WORDS = 12;
 
 /** Counts the words of each unit, by field, into segments. Kept between segments, so that a word is stemmed once. */
 export class UnitIndexer {
-  private readonly vocabulary = new Vocabulary();
-  private readonly keys: number[] = [];
+  private readonly vocabulary = new Vocabulary('hashes');
   private writer = new SegmentWriter();
   /** By term, for the unit being read. */
   private marks = new Int32Array(2 ** 16);
   private readonly touched: number[] = [];
+  private touchedCount = 0;
   private field = CODE;
   private wordCount = 0;
   private previousWord = -1;
@@ -55,7 +46,7 @@ export class UnitIndexer {
   }
 
   get termCount(): number {
-    return this.vocabulary.terms.length;
+    return this.vocabulary.hashes.length;
   }
 
   addFile(source: SourceText, { outline, keys = [], comments }: Extraction): void {
@@ -84,7 +75,7 @@ export class UnitIndexer {
   }
 
   finishSegment(): Segment {
-    const segment = this.writer.finish(this.termCount, (term) => this.keyOf(term));
+    const segment = this.writer.finish(this.vocabulary.hashes, (hash) => this.vocabulary.numberOfHash(hash));
     this.writer = new SegmentWriter();
     return segment;
   }
@@ -133,28 +124,24 @@ export class UnitIndexer {
       larger.set(this.marks);
       this.marks = larger;
     }
-    if (!this.marks[term]) this.touched.push(term);
+    if (!this.marks[term]) this.touched[this.touchedCount++] = term;
     this.marks[term] = withOneMore(this.marks[term], this.field);
     if (this.field === DOC && this.summaryWordsLeft > 0) this.marks[term] = withOneMore(this.marks[term], SUMMARY);
     if (isCompound) return;
     this.wordCount++;
     if (term < STOP_TERMS.length) return;
     if (this.field === DOC) this.summaryWordsLeft--;
-    if (this.previousWord >= 0) this.marks[this.previousWord] |= followerBit(this.keyOf(term));
+    if (this.previousWord >= 0) this.marks[this.previousWord] |= followerBit(this.vocabulary.hashes[term]);
     this.previousWord = term;
   };
 
-  private keyOf(term: number): number {
-    while (this.keys.length <= term) this.keys.push(hashTerm(this.vocabulary.terms[this.keys.length]));
-    return this.keys[term];
-  }
-
   private flushPostings(): void {
-    for (const term of this.touched) {
-      this.writer.addPosting(term, this.writer.unitCount, this.marks[term]);
-      this.marks[term] = 0;
+    const { touched, marks, writer } = this;
+    for (let at = 0; at < this.touchedCount; at++) {
+      writer.addPosting(touched[at], writer.unitCount, marks[touched[at]]);
+      marks[touched[at]] = 0;
     }
-    this.touched.length = 0;
+    this.touchedCount = 0;
   }
 }
 

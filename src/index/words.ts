@@ -1,4 +1,6 @@
 import { stemmer } from 'stemmer';
+import { HashTable } from './hash-table.ts';
+import { hashTerm } from './segment.ts';
 
 /** `isCompound` marks a whole identifier of several words, reported after them. */
 export type WordVisitor = (term: number, start: number, isCompound: boolean, end: number) => void;
@@ -27,19 +29,17 @@ function classify(code: number): number {
   return found;
 }
 
-function classAt(text: string, at: number, end: number): number {
-  if (at >= end) return OTHER;
-  const code = text.charCodeAt(at);
+function classOf(code: number): number {
   return classes[code] || classify(code);
 }
 
 /** Where the word that starts at `at` ends: `HTTPServer2` is `HTTP`, `Server`, `2`, and `URLs` is one word. */
-function wordEnd(text: string, at: number, end: number, first: number): number {
+function wordEnd(codes: Uint16Array, at: number, first: number): number {
   let stop = at + 1;
-  while (classAt(text, stop, end) === first) stop++;
-  if (first !== UPPER || classAt(text, stop, end) !== LOWER) return stop;
-  if (stop - at > 1 && classAt(text, stop + 1, end) === LOWER) return stop - 1;
-  while (classAt(text, stop, end) === LOWER) stop++;
+  while (classOf(codes[stop]) === first) stop++;
+  if (first !== UPPER || classOf(codes[stop]) !== LOWER) return stop;
+  if (stop - at > 1 && classOf(codes[stop + 1]) === LOWER) return stop - 1;
+  while (classOf(codes[stop]) === LOWER) stop++;
   return stop;
 }
 
@@ -80,90 +80,101 @@ export const STOP_TERMS: readonly string[] = [
 
 /** Splits text into words and numbers each distinct term. Indexing and queries share it, so they agree. */
 export class Vocabulary {
-  /** By term number. */
+  /** By term number. Empty where only hashes are kept. */
   readonly terms: string[] = [];
-  private readonly numbers = new Map<string, number>();
-  /** Open addressing over two hashes of a spelling, so that a known word costs no string. Slots: low, high, term + 1. */
-  private table = new Int32Array(3 * 2 ** 12);
-  private spellings = 0;
+  /** By term number. */
+  readonly hashes: number[] = [];
+  private readonly byHash = new HashTable();
+  /** A word that was met before costs no string. */
+  private readonly bySpelling = new HashTable();
+  /** The text being scanned, ended by 0. Reading this is faster than reading V8's several kinds of string. */
+  private codes = new Uint16Array(0);
+  private bytes = Buffer.alloc(0);
+
+  constructor(private readonly keeps: 'terms' | 'hashes' = 'terms') {}
 
   numberOf(term: string): number {
-    let number = this.numbers.get(term);
-    if (number === undefined) {
-      number = this.terms.push(term) - 1;
-      this.numbers.set(term, number);
+    const hash = hashTerm(term);
+    let number = this.numberOfHash(hash);
+    if (number < 0) {
+      number = this.hashes.push(hash) - 1;
+      this.byHash.add(hash | 0, (hash / 2 ** 32) | 0, number);
+      if (this.keeps === 'terms') this.terms.push(term);
     }
     return number;
   }
 
+  /** -1 for a term that it has not met. */
+  numberOfHash(hash: number): number {
+    return this.byHash.get(hash | 0, (hash / 2 ** 32) | 0);
+  }
+
+  /** `visit` must not scan with this vocabulary. */
   scan(text: string, start: number, end: number, visit: WordVisitor): void {
-    let at = start;
-    while (at < end) {
-      let kind = classAt(text, at, end);
+    const length = this.load(text.slice(start, Math.max(start, end)));
+    const { codes } = this;
+    let at = 0;
+    while (at < length) {
+      let kind = classOf(codes[at]);
       if (kind <= UNDERSCORE) at++;
-      else if (kind === IDEOGRAPH) at = this.scanIdeographs(text, at, end, visit);
+      else if (kind === IDEOGRAPH) at = this.scanIdeographs(text, start, at, visit);
       else {
-        const identifierStart = at;
-        let identifierEnd = at;
+        const first = at;
+        let last = at;
         let words = 0;
-        for (; kind >= LOWER || kind === UNDERSCORE; kind = classAt(text, at, end)) {
+        for (; kind >= LOWER || kind === UNDERSCORE; kind = classOf(codes[at])) {
           if (kind === UNDERSCORE) at++;
           else {
-            identifierEnd = wordEnd(text, at, end, kind);
-            this.emit(text, at, identifierEnd, false, visit);
-            at = identifierEnd;
+            last = wordEnd(codes, at, kind);
+            if (isIndexed(last - at)) visit(this.lookUp(text, start, at, last), start + at, false, start + last);
+            at = last;
             words++;
           }
         }
-        if (words > 1) this.emit(text, identifierStart, identifierEnd, true, visit);
+        if (words > 1 && isIndexed(last - first))
+          visit(this.lookUp(text, start, first, last), start + first, true, start + last);
       }
     }
   }
 
+  private load(text: string): number {
+    if (text.length >= this.codes.length) {
+      this.codes = new Uint16Array(2 * text.length + 32);
+      this.bytes = Buffer.from(this.codes.buffer);
+    }
+    this.bytes.write(text, 'utf16le');
+    this.codes[text.length] = 0;
+    return text.length;
+  }
+
   /** Scripts written without spaces are indexed as overlapping pairs of characters. */
-  private scanIdeographs(text: string, start: number, end: number, visit: WordVisitor): number {
-    let stop = start + 1;
-    while (classAt(text, stop, end) === IDEOGRAPH) stop++;
-    if (stop - start === 1) visit(this.lookUp(text, start, stop), start, false, stop);
-    for (let at = start; at + 2 <= stop; at++) visit(this.lookUp(text, at, at + 2), at, false, at + 2);
+  private scanIdeographs(text: string, shift: number, first: number, visit: WordVisitor): number {
+    let stop = first + 1;
+    while (classOf(this.codes[stop]) === IDEOGRAPH) stop++;
+    const width = Math.min(2, stop - first);
+    for (let at = first; at + width <= stop; at++)
+      visit(this.lookUp(text, shift, at, at + width), shift + at, false, shift + at + width);
     return stop;
   }
 
-  private emit(text: string, start: number, end: number, isCompound: boolean, visit: WordVisitor): void {
-    if (end - start > 1 && end - start <= MAX_WORD_LENGTH) visit(this.lookUp(text, start, end), start, isCompound, end);
-  }
-
-  private lookUp(text: string, start: number, end: number): number {
+  /** `start` and `end` are positions in `codes`, which stand `shift` further on in `text`. */
+  private lookUp(text: string, shift: number, start: number, end: number): number {
+    const { codes } = this;
     let low = 0x811c9dc5 | 0;
     let high = end - start;
     for (let at = start; at < end; at++) {
-      const code = text.charCodeAt(at);
-      low = Math.imul(low ^ code, 0x01000193);
-      high = Math.imul(high ^ code ^ (high >>> 15), 0x2c1b3c6d);
+      low = Math.imul(low ^ codes[at], 0x01000193);
+      high = Math.imul(high ^ codes[at] ^ (high >>> 15), 0x2c1b3c6d);
     }
-    const slot = slotOf(this.table, low, high);
-    if (this.table[slot + 2]) return this.table[slot + 2] - 1;
-    const number = this.numberOf(normalForm(text.slice(start, end)));
-    this.table[slot] = low;
-    this.table[slot + 1] = high;
-    this.table[slot + 2] = number + 1;
-    if (++this.spellings * 6 > this.table.length) this.grow();
+    let number = this.bySpelling.get(low, high);
+    if (number < 0) {
+      number = this.numberOf(normalForm(text.slice(shift + start, shift + end)));
+      this.bySpelling.add(low, high, number);
+    }
     return number;
-  }
-
-  private grow(): void {
-    const old = this.table;
-    this.table = new Int32Array(old.length * 4);
-    for (let slot = 0; slot < old.length; slot += 3) {
-      if (old[slot + 2]) this.table.set(old.subarray(slot, slot + 3), slotOf(this.table, old[slot], old[slot + 1]));
-    }
   }
 }
 
-function slotOf(table: Int32Array, low: number, high: number): number {
-  const mask = table.length / 3 - 1;
-  for (let index = (high ^ (high >>> 16)) & mask; ; index = (index + 1) & mask) {
-    const slot = index * 3;
-    if (!table[slot + 2] || (table[slot] === low && table[slot + 1] === high)) return slot;
-  }
+function isIndexed(length: number): boolean {
+  return length > 1 && length <= MAX_WORD_LENGTH;
 }
