@@ -36,6 +36,8 @@ export interface Rules {
   moduleAliases?(project: ProjectFiles): string[];
   /** Whether a module can be named with no import, and a path can lead through the imports of others. */
   modulePaths?: boolean;
+  /** Whether a file can be the type of a value. */
+  filesAreTypes?: boolean;
   /** Whether a type's declaration spells its full name, as in `defmodule A.B`. */
   spelledInFull?: boolean;
   /** Whether names come from included headers, and a prototype stands for a definition elsewhere. */

@@ -3,13 +3,14 @@ import { mendCalls } from './calls.ts';
 import { Captures } from './captures.ts';
 import type { Outline, Span, SymbolFact } from './facts.ts';
 import { plainImports } from './imports.ts';
+import type { Language } from './language.ts';
 import { markdownHeadings } from './markdown.ts';
 import { type LanguageParser, parserFor } from './parser.ts';
 import { guessSymbols } from './patterns.ts';
 import { extractReferences, NO_REFERENCES, type References, referenceKeys } from './references.ts';
 import { extractSections } from './sections.ts';
 import { extractSymbols } from './symbols.ts';
-import { type Language, languageById, MARKDOWN, OTHER_CODE } from './table.ts';
+import { languageById, MARKDOWN, OTHER_CODE } from './table.ts';
 
 export interface Extraction {
   outline: Outline;

@@ -1,6 +1,6 @@
 import type { SymbolFact } from './facts.ts';
+import type { Language } from './language.ts';
 import type { ImportFact } from './references.ts';
-import type { Language } from './table.ts';
 
 const KEYWORDS = /^(?:use|import)\s+|\b(?:function|const)\s+|\/\/.*|\/\*[\s\S]*?\*\//g;
 const PATH = /^(.*?)(?:\s+(?:as|=>)\s+(\S+))?$/s;

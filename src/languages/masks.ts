@@ -4,7 +4,7 @@ export function blank(text: string): string {
 }
 
 const RUST_ITEM_MACRO =
-  /(?<=^[ \t]*)(?!quote|bitflags)[\w:]{5,}!(?=\s*\{\s*(?:(?:\/\/|#!?\[).*\n\s*)*(?:pub|fn|impl|struct|enum|trait|use|mod|const|static|type|unsafe|async)\b)/gm;
+  /\b(?<=^[ \t]*)(?!quote|bitflags)[\w:]{5,}!(?=\s*\{\s*(?:(?:\/\/|#!?\[).*\n\s*)*(?:pub|fn|impl|struct|enum|trait|use|mod|const|static|type|unsafe|async)\b)/gm;
 
 const RUST_MACRO_CALL = /\b(?!(?:matches|quote\w*|parse_quote|stringify|cfg)!)\w+!(?=\()|\bvec!(?=\[)/g;
 const RUST_TOKEN = /"(?:\\[\s\S]|[^"\\])*"|'\\?.'|\/\/.*|=>|[\w:>]\(|\w: |[,(] ?[%?]|[()[\]{};$#]/g;
@@ -37,7 +37,7 @@ function holdsCalls(code: string): boolean {
   return false;
 }
 
-const NOT_C_CODE = /\/\/.*|\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|"(?:\\.|[^"\\\n])*"|'\\?.'|^[ \t]*#(?:.*\\\r?\n)*.*/gm;
+const NOT_C_CODE = /\/\/.*|\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|"(?:\\.|[^"\\\n])*"?|'\\?.'|^[ \t]*#(?:.*\\\r?\n)*.*/gm;
 export const DIRECTIVE =
   /^[ \t]*#[ \t]*(if|ifdef|ifndef|elif|elseif|elifdef|elifndef|else|endif)\b(?:\\\r?\n|\/\/.*|\/\*[\s\S]{0,2000}?\*\/|.)*/gm;
 
@@ -70,7 +70,7 @@ const MACRO = String.raw`\b[A-Z_][A-Z\d]*_[A-Z\d_]+\b(?: *\((?:[^()\n]|\([^()\n]
 const STRAY_MACRO = new RegExp(
   [
     // Alone on its line, where a statement or a member could start: BEGIN_NAMESPACE
-    String.raw`${MACRO}(?=[ \t\r]*$)(?<=(?:[;{}]|\w:|(?<![^]))(?:\s*${MACRO})+)(?!\s*[{),.|&+?:<=;-])`,
+    String.raw`${MACRO}(?=[ \t\r]*$)(?<=(?:[;{}]|\w:|(?<![\s\S])|^[ \t]*${MACRO}[ \r]*\n)\s*${MACRO})(?!\s*[{),.|&+?:<=;-])`,
     // Before a declaration: API int f(…), class API Name {
     String.raw`${MACRO}(?=[ \t]+(?:[\w:]+(?:<[^;{}()\n]*>)?[ \t*&]+[\w~(]|~|(?:operator|auto|void|int|bool|const|static|inline)\b))`,
     String.raw`(?<=\b(?:class|struct) )${MACRO}(?= \w+\s*[:{<])`,
@@ -78,10 +78,10 @@ const STRAY_MACRO = new RegExp(
     // Before a constructor: INLINE Name(int a) : a_(a) {}
     String.raw`${MACRO}(?= \w+\([^;{}]{0,300}\)\s*:\s)`,
     // A calling convention: int WINAPI f(…), int (WINAPI *f)(…)
-    String.raw`(?<=^(?:static |extern )?(?!static|extern|const|inline|return)\w+[ *]+)[A-Z][A-Z\d_]{2,}(?= \w+\()`,
+    String.raw`\b(?<=^(?:static |extern )?(?!static|extern|const|inline|return)\w+[ *]+)[A-Z][A-Z\d_]{2,}(?= \w+\()`,
     String.raw`(?<=\()[A-Z_]{4,}(?= ?\* ?\w+\)\s*\()`,
     // After a parameter list: void f() NOEXCEPT {
-    String.raw`${MACRO}(?<=\)(?: const)?\s+${MACRO})(?<!\b(?:if|for|while) ?\(.*\s*.*)(?=\s*(?:\{|->))`,
+    String.raw`${MACRO}(?=\s*(?:\{|->))(?<=\)(?: const)?\s+${MACRO})(?<!\b(?:if|for|while) ?\(.{0,300}\s*\S.{0,200})`,
   ].join('|'),
   'gm',
 );
@@ -113,13 +113,13 @@ export function maskSwift(text: string): string {
  */
 export function maskKotlin(text: string): string {
   return text
-    .replace(/(?<=[\w)\]}"!] +)e(?!(?:lse|num|xpect|xternal)\b)/g, 'E')
+    .replace(/e(?<=[\w)\]}"!] +e)(?!(?:lse|num|xpect|xternal)\b)/g, 'E')
     .replace(
-      /if (?<=^[ \t]*is [\w.<>*, ]+ if ).*(?= ->)|\$+(?=")(?<=[ (]\$+)|by (?<= : .* by )\w+(?= \{)|\?(?=\.\(\))/gm,
+      /if (?<=^[ \t]*is [\w.<>*, ]{1,200} if ).{0,300}(?= ->)|(?<=[ (])\${1,4}(?=")|by (?<= : .{0,200} by )\w+(?= \{)|\?(?=\.\(\))/gm,
       blank,
     )
-    .replace(/\.(?=(?:\w+\.)+\([\w, <>*?]*\) ->)/g, '_')
-    .replace(/ (?=\(.* -> |constructor\(.*: this\()(?<=[\w)}"]\s*\n *)/g, ';');
+    .replace(/\.(?=(?:\w+\.){1,4}\([\w, <>*?]*\) ->)/g, '_')
+    .replace(/ (?=\(.{0,200} -> |constructor\(.{0,300}: this\()(?<=[\w)}"]\s*\n *)/g, ';');
 }
 
 /** psql's commands become comments, with a mark on those that include a file. */

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { Language as Grammar, type Node, Parser, Query, type QueryMatch } from 'web-tree-sitter';
 import { builtFile } from '../support/package.ts';
-import { grammarFile, type Language } from './table.ts';
+import type { Language } from './language.ts';
+import { grammarFile } from './table.ts';
 import { compileGrammar } from './wasm.ts';
 
 /** The file is left out of the index, for the reason in the message. */

@@ -3,7 +3,7 @@ import type { SourceText } from '../workspace/source-text.ts';
 import { type Captures, type Match, outerFirst } from './captures.ts';
 import { CALLABLE_KINDS, type Span, type SymbolFact, type SymbolKind, TYPE_KINDS } from './facts.ts';
 import { Headers } from './headers.ts';
-import type { Language } from './table.ts';
+import type { Language } from './language.ts';
 
 /** What encloses the construct being read. */
 interface Frame {

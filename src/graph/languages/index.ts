@@ -75,3 +75,8 @@ export function rulesFor(language: string): Rules {
   complete.set(language, rules);
   return rules;
 }
+
+/** Whether a language has module and receiver rules of its own, and not only a few settings. */
+export function hasOwnRules(language: string): boolean {
+  return Object.hasOwn(PLUGINS, language) && !Object.hasOwn(OTHERS, language);
+}

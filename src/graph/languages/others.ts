@@ -6,7 +6,7 @@ import { findBySuffix } from './paths.ts';
 // These languages resolve by scope and import, and need only a few settings.
 
 const HASH_COMMENTS = { lineComment: '#' };
-const LUA: Partial<Rules> = { family: 'lua', lineComment: '--' };
+const LUA: Partial<Rules> = { family: 'lua', unboundNames: 'scripts', lineComment: '--' };
 
 export const OTHERS: Record<string, Partial<Rules>> = {
   bash: HASH_COMMENTS,
@@ -18,13 +18,20 @@ export const OTHERS: Record<string, Partial<Rules>> = {
   haskell: { lineComment: '--', self: [] },
   sql: { lineComment: '--', packages: 'declared' },
   solidity: { implicitSelf: true, overloads: true, looseArguments: true },
-  zig: { self: [] },
+  zig: {
+    self: [],
+    filesAreTypes: true,
+    findModule: (project, fromPath, specifier) =>
+      specifier === '@This' ? { file: fromPath } : findBySuffix(project, fromPath, specifier),
+  },
   scala: {
     packages: 'declared',
     findModule: java.findModule,
     implicitSelf: true,
     overloads: true,
     looseArguments: true,
+    nestedPackages: true,
+    openTypes: true,
     squareGenerics: true,
   },
   dart: {

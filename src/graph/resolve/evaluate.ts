@@ -116,6 +116,7 @@ function evaluateType({ of, arguments: written }: Expression & { kind: 'type' },
 
 function asInstance(type: Value): Value | undefined {
   if (type.kind === 'module') {
+    if (type.from.rules.filesAreTypes) return type;
     const file = type.from.workspace.model(type.path);
     const whole = file && wholeModule(file);
     return whole && whole.kind !== 'module' ? asInstance(whole) : undefined;

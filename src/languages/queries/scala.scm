@@ -17,7 +17,7 @@
 (simple_enum_case name: (_) @name) @definition.constant
 (full_enum_case name: (_) @name) @definition.constant
 
-(package_clause name: (_) @package !body)
+(compilation_unit (package_clause name: (_) @name !body)) @package
 (import_declaration) @import.tree
 (call_expression
   function: [

@@ -21,3 +21,4 @@
 (parameter name: (_) @name type: (_) @type) @bind.parameter
 (payload (identifier) @bind.variable)
 (function_declaration type: (_) @returns)
+((source_file (variable_declaration (builtin_function (builtin_identifier) @module) @import.value)) (#eq? @module "@This"))
