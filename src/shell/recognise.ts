@@ -45,6 +45,7 @@ function recogniseCommand([program, ...args]: string[], filters: Filter[]): Reco
   const operands = args.filter((arg, at) => !/^[-+]/.test(arg) && !VALUED_FLAG.test(args[at - 1] ?? ''));
   for (const filter of filters) {
     const pattern = filter.commands.find((candidate) => {
+      if (!candidate.includes(program)) return false;
       const [name, ...words] = candidate.split(' ');
       if (
         !name.split('|').some((option) => option === program || (name.includes('/') && programName(option) === program))

@@ -42,14 +42,17 @@ export function shorten(run: ShellRun, userFilters: readonly UserFilter[] = []):
   const recognised = recognise(run.command, userFilters);
   if (recognised.length === 0 || HANDLE_LINE.test(run.output.slice(-100)) || run.output.includes('\0'))
     return undefined;
-  const original = maskSecrets(plainText(run.output));
+  const { quotesFiles } = SHAPES[recognised[0].filter.shape];
+  // A terminal ends every line with a carriage return, the first one too.
+  const keepsReturns = quotesFiles && !/^.*\r/.test(run.output);
+  const original = maskSecrets(keepsReturns ? run.output.replace(ESCAPE_SEQUENCE, '') : plainText(run.output));
   const filters = withDelegates(
     recognised.map(({ filter }) => filter),
     original,
   );
   if (filters.length === 0 || !agreesWithStatus(filters, original, run)) return undefined;
 
-  const lines = applyFilters(filters, run.cwd ? relativeLocations(original, run.cwd) : original);
+  const lines = applyFilters(filters, run.cwd && !quotesFiles ? relativeLocations(original, run.cwd) : original);
   if (run.isPartial) {
     const last = original.trimEnd().split('\n').pop() ?? '';
     if (lines.at(-1)?.trimEnd() !== last) lines.push(last);
@@ -111,13 +114,15 @@ function applyFilters(filters: Filter[], original: string): string[] {
   // Each shape is applied once, and a command that only runs others has none of its own.
   const own = filters.filter(({ delegates }) => !delegates);
   const byShape = new Map((own.length ? own : filters).map((filter) => [SHAPES[filter.shape], filter]));
+  // Grouping by message would move a line from one test's failure to another's.
+  if (byShape.has(SHAPES.test)) byShape.delete(SHAPES.diagnostics);
   for (const [shape, filter] of byShape) lines = shape.arrange(lines, filter);
   return lines;
 }
 
 /** Only a path that starts a line or has a line number is changed, so one in an assertion's values stays whole. */
 function relativeLocations(text: string, cwd: string): string {
-  if (cwd.length < 2) return text;
+  if (cwd.length < 2 || !text.includes(cwd)) return text;
   const folder = `${escapeRegExp(cwd)}[\\\\/]`;
   const location = `(?:file://)?(?<=^|[ \\t("]|location: '|file://)${folder}(?=[^\\s'"]+(?::\\[?\\d|\\(\\d|", line \\d))`;
   return text.replace(new RegExp(`^${folder}(?=\\S+$)|${location}`, 'gm'), '');

@@ -98,6 +98,16 @@ describe('a failure is never summarised as a success', () => {
     expect(shown({ ...run, output: run.output.replace(/coupon store is closed$/m, message) })).toContain(message);
   });
 
+  test.each([
+    ['javascript/jest-table-in-message', /^ +1 \| apple\n +2 \| pear$/m],
+    ['javascript/vitest-table-in-message', /^1 \| apple\n2 \| pear$/m],
+    ['javascript/bun-table-in-message', /^1 \| apple\n2 \| pear$/m],
+    ['python/pytest-prints', /^state = <closed>\n.*\na\.py \.\.\.$/m],
+    ['rust/cargo-build-moved-value', /line 3: value moved here/],
+  ])('%s keeps what looks like quoted source or progress', (name, kept) =>
+    expect(shorten(fixture(`${name}.fail`))?.text).toMatch(kept),
+  );
+
   test('an interrupted run keeps the failures so far', () => {
     const passing = 'tests/test_a.py ........ [ 10%]\n'.repeat(20);
     const output = `${passing}tests/test_b.py ..F. [ 20%]\n${passing}`;
@@ -111,6 +121,45 @@ describe('a failure is never summarised as a success', () => {
 });
 
 describe('meaning is not dropped or spliced', () => {
+  const context = ' an unchanged line of some length\n'.repeat(8);
+  const diffOf = (path: string, added: string) =>
+    `diff --git a/${path} b/${path}\n--- a/${path}\n+++ b/${path}\n@@ -1,17 +1,17 @@\n${context}-old\n+${added}\n${context}`;
+
+  test.each([
+    ['a.js', 'see /work/app/a.js:12'],
+    ['a.js', 'old\r'],
+    ['a.js', 'x\ry'],
+    ['bin/lock', 'new'],
+  ])('a diff of %s quotes %j exactly', (path, added) =>
+    expect(shorten({ command: 'git diff', output: diffOf(path, added), cwd: '/work/app' })?.text).toContain(
+      `-old\n+${added}\n an unchanged line of some length\n[`,
+    ),
+  );
+
+  test('a lock file is counted, unless it is asked for', () => {
+    const output = diffOf('package-lock.json', 'new');
+    expect(shown({ command: 'git diff', output })).toContain('2 changed lines of a lock file');
+    expect(shown({ command: 'git diff package-lock.json', output })).toBe(output);
+  });
+
+  test('grep quotes a path in a matching line exactly', () => {
+    const output = 'some/long/folder/notes.txt:1:at /work/app/a.js:1\n'.repeat(20);
+    expect(shorten({ command: 'grep -rn a.js .', output, cwd: '/work/app' })?.text).toContain('at /work/app/a.js:1');
+  });
+
+  test("a build's log stays in its order", () => {
+    const log = '12:00:01 retry\n12:00:02 gave up\n12:00:03 retry\n12:00:04 gave up\n';
+    const output = `${'[INFO] Running com.example.CartTest\n'.repeat(20)}${log}`;
+    expect(shorten({ command: 'mvn test', output })?.text).toContain(log);
+  });
+
+  test('beside a linter, each failing test keeps its own traceback', () => {
+    const failure = (name: string) =>
+      `___ ${name} ___\ncart.py:3: in total\n    tax()\ncart.py:9: in tax\nE   KeyError\n`;
+    const output = `${'a.py .... [ 10%]\n'.repeat(20)}=== FAILURES ===\n${failure('test_a')}${failure('test_b')}`;
+    expect(shorten({ command: 'mypy . && pytest', output })?.text).toMatch(/_ test_b _\ncart.py:3: in total/);
+  });
+
   test('git status keeps the state of a rebase, and git log every commit', () => {
     expect(shorten(fixture('git/git-status-mid-rebase.pass'))?.text).toMatch(
       /rebase in progress[\s\S]*both modified: cart.txt/,

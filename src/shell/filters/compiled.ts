@@ -13,6 +13,12 @@ const RUSTC_NOISE = [
 /** The code that rustc suggests is quoted like source, but is worth keeping. */
 const SUGGESTION: Rewrite = [/^(help: .*)\n +\|\n *\d+ [|+~] +(.*)/gm, '  $1: $2'];
 
+/** A label away from the error's own line, such as "value moved here", is a location too. */
+const SECOND_PLACE: Rewrite = [/^ *(\d+) \|.*\n +\|[ |_-]*- (?=[^\s|^-])/gm, '  line $1: '];
+const RUSTC_REWRITES = [PLACE_FIRST, SUGGESTION, SECOND_PLACE, LABELS_ONLY];
+
+const CARGO_TEST_PROGRESS = /^test .* \.\.\. (ok|ignored.*)$|^running \d+ tests?$|^[.i]+( \d+\/\d+)?$/;
+
 const COMPILER_LINE =
   /^(\S*\/)?(cc|c\+\+|gcc|g\+\+|clang|clang\+\+|ar|ranlib)(-\d+)? (-|\w+ \S+\.a\b)(?!.*\b(error|warning):)/;
 
@@ -26,19 +32,16 @@ export const COMPILED_FILTERS: readonly Filter[] = [
     passed: /^test result: ok\./m,
     failed: /^test result: FAILED|^error(\[\w+\])?: /m,
     rewrite: [
-      PLACE_FIRST,
-      SUGGESTION,
-      LABELS_ONLY,
+      ...RUSTC_REWRITES,
       [/^ +\d+: .*\n +at \/rustc\/.*\n/gm, ''],
       [/^(test result: .*); \d+ measured; (\d+ filtered out).*/gm, '$1; $2'],
       [/^---- (.+) stdout ----\n+thread '\1'(?: \(\d+\))? panicked/gm, '$1 panicked'],
-      [/^test .* \.\.\. FAILED\n/gm, '', /^failures:$/m],
+      // A test program that is killed never lists its failures.
+      [/^test .* \.\.\. FAILED\n/gm, '', /^(?![\s\S]*process didn't exit successfully)[\s\S]*\nfailures:\n/],
     ],
-    drop: [
-      ...RUSTC_NOISE,
-      /^test .* \.\.\. (ok|ignored.*)$|^running \d+ tests?$|^ +(Finished|Running|Doc-tests) |^[.i]+( \d+\/\d+)?$/,
-    ],
+    drop: [...RUSTC_NOISE, CARGO_TEST_PROGRESS, /^ +(Finished|Running|Doc-tests) /],
     sections: [
+      { from: /^running \d+ tests?$/, until: /^test result: |^ +(Running|Doc-tests) /, drop: [CARGO_TEST_PROGRESS] },
       { from: /^failures:$/, until: /^test result: /, drop: [/^note: .*run with `RUST_BACKTRACE|^failures:$/] },
     ],
     tally: /^test result: ok\./,
@@ -48,7 +51,7 @@ export const COMPILED_FILTERS: readonly Filter[] = [
     shape: 'build',
     commands: ['cargo build|b', 'cargo check|c', 'cargo clippy', 'cargo doc'],
     signature: /^ +(Compiling|Checking) \S+ v\d/m,
-    rewrite: [PLACE_FIRST, SUGGESTION, LABELS_ONLY],
+    rewrite: RUSTC_REWRITES,
     drop: RUSTC_NOISE,
   },
   {
@@ -70,9 +73,10 @@ export const COMPILED_FILTERS: readonly Filter[] = [
       [/^=== (?:RUN|PAUSE|CONT|NAME) .*\n(?==== | *--- )/gm, ''],
       [/^(?:testing\.|runtime\.|panic\(|created by testing\.).*\n\t\S+\/src\/(?:testing|runtime)\/.*\n/gm, ''],
       [/^(\t\S+\.go:\d+) \+0x\w+$/gm, '$1'],
-      [/^( *--- FAIL: .*) \([\d.]+s\)$/gm, '$1'],
+      [/^( *--- (?:FAIL|SKIP): .*) \([\d.]+s\)$/gm, '$1'],
     ],
-    drop: [/^ *--- (PASS|SKIP): |^PASS$|\t\[no test files\]$|^go: downloading /],
+    // Go's verdict counts no skips, so their lines stay.
+    drop: [/^ *--- PASS: |^PASS$|\t\[no test files\]$|^go: downloading /],
     count: /^ok {2}\t\S+\t\S+$/,
   },
   {
@@ -137,7 +141,9 @@ export const COMPILED_FILTERS: readonly Filter[] = [
     delegates: true,
     signature: new RegExp(`${COMPILER_LINE.source}|^g?make\\[\\d+\\]: Entering`, 'm'),
     failed: /^g?make(\[\d+\])?: \*\*\* (?!.*\(ignored\))/m,
-    drop: [COMPILER_LINE, /^g?make\[\d+\]: (Leaving directory|Nothing to be done)|^ {2}(CC|CXX|CCLD|CXXLD|AR) +\S+$/],
+    // Elsewhere, such a line tells which folder the paths after it are in.
+    rewrite: [[/^g?make(?:\[\d+\])?: Leaving directory .*\n(?=g?make(?:\[\d+\])?: |(?![\s\S]))/gm, '']],
+    drop: [COMPILER_LINE, /^g?make\[\d+\]: Nothing to be done|^ {2}(CC|CXX|CCLD|CXXLD|AR) +\S+$/],
   },
   {
     name: 'shellcheck',

@@ -36,7 +36,9 @@ export const GIT_FILTERS: readonly Filter[] = [
     name: 'git diff',
     shape: 'diff',
     commands: ['git diff', 'gh pr diff'],
-    unless: /(^| )(-U|-W|-z|--(unified|function-context|binary|word-diff|color-words|patch|no-prefix|name-|\w*stat))/,
+    // A lock file that is asked for by name is no noise.
+    unless:
+      /(^| )(-U|-W|-z|--(unified|function-context|binary|word-diff|color-words|patch|no-prefix|name-|\w*stat))|[.-]lock\b|go\.sum/,
   },
   {
     name: 'git transfer',

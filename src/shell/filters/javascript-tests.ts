@@ -1,7 +1,9 @@
-import type { Filter } from '../filter.ts';
-import { CODE_FRAME } from './common.ts';
+import type { Filter, Rewrite } from '../filter.ts';
 
 const DIFF_LEGEND = /^\s*[-+] (Expected|Received) +[-+] \d+$/;
+
+/** Of quoted source, the marked line stays. Without a mark, lines such as `1 | a` may be part of a message. */
+const MARKED_LINE: Rewrite = [/^(?: +\d+ \|.*\n){0,3} +> +\d+ \| *(.*)\n(?: +\d* \|.*\n){0,5}/gm, '    > $1\n'];
 
 export const JAVASCRIPT_TEST_FILTERS: readonly Filter[] = [
   {
@@ -18,11 +20,11 @@ export const JAVASCRIPT_TEST_FILTERS: readonly Filter[] = [
       [/^⎯+ (.+) ⎯+$/gm, '⎯ $1'],
       [/^(std(?:out|err) \| \S+ > ).* > /gm, '$1… > '],
       // The marked line of quoted source.
-      [/^ +\d+\| *(.*)\n +\| *\^+$/gm, '> $1'],
+      [/^(?: +\d+\|.*\n){0,3} +\d+\| *(.*)\n +\| *\^+\n(?: +\d+\|.*\n){0,3}/gm, '> $1\n'],
       [/^ +(Test Files|Tests) +/gm, '$1 '],
     ],
     drop: [/^ +[✓↓] |^ RUN {2}v|^ +(Start at|Duration) |^[·-]{4,}$/],
-    sections: [{ from: /^⎯ (Failed|Unhandled)/, until: /^Test Files /, drop: [CODE_FRAME, /^⎯+\[\d+\/\d+\]⎯/] }],
+    sections: [{ from: /^⎯ (Failed|Unhandled)/, until: /^Test Files /, drop: [/^⎯+\[\d+\/\d+\]⎯/] }],
   },
   {
     name: 'jest',
@@ -35,12 +37,12 @@ export const JAVASCRIPT_TEST_FILTERS: readonly Filter[] = [
     rewrite: [
       [/^Summary of all failing tests\n[\s\S]*?(?=^Test Suites: )/m, '', /^ {2}● [\s\S]*^Summary of all failing/m],
       [/^ +✕ .*\n/gm, '', /^ {2}● /m],
-      [/^ +> \d+ \| */gm, '    > '],
+      MARKED_LINE,
     ],
     drop: [/^Snapshots: +0 total|^Time: |^Ran all test suites/],
     sections: [
       { from: /^(PASS|FAIL) /, until: /^$|^\S|^ {2}console\./, drop: [/^PASS |^ +[^\s✕]/] },
-      { from: /^ {2}● /, until: /^(PASS |FAIL |Test Suites: )/, drop: [CODE_FRAME, DIFF_LEGEND] },
+      { from: /^ {2}● /, until: /^(PASS |FAIL |Test Suites: )/, drop: [DIFF_LEGEND] },
     ],
   },
   {
@@ -52,7 +54,7 @@ export const JAVASCRIPT_TEST_FILTERS: readonly Filter[] = [
     passed: /^ {2}\d+ passing \(/m,
     failed: /^ {2}\d+ failing$/m,
     // A suite's title says nothing once the tests under it are gone.
-    rewrite: [[/^ {2,}(?!.*Error)[^\s✓✔].*\n(?=(?: {4,}[^\s✓✔].*\n){0,6} {4,}[✓✔] )/gm, '']],
+    rewrite: [[/^ {2,}(?!.*Error|\d+\) )[^\s✓✔].*\n(?=(?: {4,}[^\s✓✔].*\n){0,6} {4,}[✓✔] )/gm, '']],
     drop: [/^ {2,}[✓✔] /],
     sections: [{ from: /^ {2}\d+ failing$/ }],
   },
@@ -92,13 +94,9 @@ export const JAVASCRIPT_TEST_FILTERS: readonly Filter[] = [
     signature: /^Running \d+ tests? using \d+ worker/m,
     passed: /^ {2}\d+ passed \(/m,
     failed: /^ {2}\d+ failed$/m,
-    rewrite: [
-      [/^ +✘ .*\n/gm, '', /^ {2}1\) /m],
-      [/ ─+ *$/gm, ''],
-      [/^ +> \d+ \| */gm, '    > '],
-    ],
+    rewrite: [[/^ +✘ .*\n/gm, '', /^ {2}1\) /m], [/ ─+ *$/gm, ''], MARKED_LINE],
     drop: [/^ +[✓-] +\d+ |^Running \d+ tests? using|^\[\d+\/\d+\] |^[·°]{4,}$/],
-    sections: [{ from: /^ {2}\d+\) /, drop: [CODE_FRAME, DIFF_LEGEND] }],
+    sections: [{ from: /^ {2}\d+\) /, drop: [DIFF_LEGEND] }],
   },
   {
     name: 'bun test',
@@ -108,9 +106,9 @@ export const JAVASCRIPT_TEST_FILTERS: readonly Filter[] = [
     passed: /^ 0 fail$/m,
     failed: /^ [1-9]\d* (fail|errors?)$/m,
     rewrite: [
-      [/^ *\d+ \| *(.*)\n *\^$/gm, '> $1'],
+      [/^(?: *\d+ \|.*\n){0,6} *\d+ \| *(.*)\n *\^$/gm, '> $1'],
       [/^\S+:\n(?:\((?:pass|skip)\) .*\n)+(?=\n)/gm, ''],
     ],
-    drop: [/^\((pass|skip)\) |^bun test v|expect\(\) calls$|^ *\d+ \| /, DIFF_LEGEND],
+    drop: [/^\((pass|skip)\) |^bun test v|expect\(\) calls$/, DIFF_LEGEND],
   },
 ];

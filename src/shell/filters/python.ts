@@ -1,7 +1,8 @@
 import type { Filter } from '../filter.ts';
 import { CODE_FRAME, MARKED_SOURCE, PLACE_FIRST } from './common.ts';
 
-const PYTEST_BANNER = /^=+ .* =+$/;
+/** Pytest's own, unlike the banners that a test prints. */
+const PYTEST_BANNER = /^= (warnings summary|short test summary|slowest |tests coverage|[A-Z]+ =$|\d+ \w+.* in \d)/;
 
 export const PYTHON_FILTERS: readonly Filter[] = [
   {
@@ -13,8 +14,9 @@ export const PYTHON_FILTERS: readonly Filter[] = [
     passed: /^(=+ )?\d+ passed.* in \d/m,
     failed: /^(=+ )?(\d+ \w+, )*\d+ (failed|errors?)\b.* in \d/m,
     rewrite: [
-      // Until the details have come, these lines are the only sign of a failure.
-      [/^(\S+ )?[.sxXFE]+ *\[ *\d+%\]$|^\S+::.* (FAILED|ERROR) +\[ *\d+%\]$/gm, '', /^=+ short test summary info/m],
+      // Unless the summary names the failures, these lines may be the only sign of them.
+      [/^(\S+ )?[.sxXF]+ *\[ *\d+%\]$|^\S+::.* FAILED +\[ *\d+%\]$/gm, '', /^FAILED \S+::/m],
+      [/^(\S+ )?[.sxXFE]+ *\[ *\d+%\]$|^\S+::.* ERROR +\[ *\d+%\]$/gm, '', /^ERROR \S+::/m],
       // The source of a function, down to the line that failed.
       [/^ {4}(?:@|def |async def |class ).*\n(?:(?: {4}.*)?\n)*?(?=> )/gm, ''],
       [/^(\S*(?:site-packages|lib\/python[\d.]+)\/\S+:\d+: in .*)(?:\n {4}.*)+/gm, '$1'],
@@ -31,10 +33,11 @@ export const PYTHON_FILTERS: readonly Filter[] = [
     ],
     sections: [
       {
-        from: /^= (FAILURES|ERRORS) =$/,
+        from: /^= (FAILURES|ERRORS) =$|^_ .* _$/,
         until: PYTEST_BANNER,
         drop: [/^(_ )+_?$|^E\s*$|^\w+ = <.*>$|^Hint: make sure your test modules|^E +Use -v to get/],
       },
+      { from: /^- Captured .* -$/, until: PYTEST_BANNER },
       { from: /^= warnings summary/, until: PYTEST_BANNER, drop: [/^\S+::|^\S+: \d+ warnings?$|^-- Docs: /] },
     ],
   },

@@ -4,7 +4,8 @@ interface Entry {
   lines: string[];
 }
 
-const LOCATED = /^([^\s:()]+(?::\d+(?::\d+)?|\(\d+,\d+\))):? (.+)/;
+/** A time of day is no location: a log has to stay in its order. */
+const LOCATED = /^(?![\d[T/-]+:)([^\s:()]+(?::\d+(?::\d+)?|\(\d+,\d+\))):? (.+)/;
 /** A position under a line that names the file, as ESLint prints them. */
 const POSITIONED = /^( \d+:\d+) (.+)/;
 /** These explain the diagnostic before them, and mean nothing elsewhere. */

@@ -1,5 +1,5 @@
 const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@(.*)/;
-const LOCK_FILE = /^diff --git .*[/.-](lock|lock\.json|lock\.yaml|go\.sum)$/;
+const LOCK_FILE = /^diff --git .*(\.lock|[.-]lock\.(json|yaml)|\/go\.sum)$/;
 const CONTEXT_LINES = 1;
 
 /** Keeps every changed line with one line of context, and counts the changes to lock files. */

@@ -9,6 +9,8 @@ import { squeezeTable } from './table.ts';
 interface Shape {
   /** Whether it works line by line, and so can share its output with other commands or with an error. */
   canBeMixed: boolean;
+  /** Whether its lines quote files, so that their paths and carriage returns are data. */
+  quotesFiles?: boolean;
   noise?: readonly RegExp[];
   arrange(lines: string[], filter: Filter): string[];
 }
@@ -41,6 +43,7 @@ export const SHAPES: Record<ShapeName, Shape> = {
   table: { canBeMixed: false, noise: [BLANK], arrange: (lines) => limitLines(squeezeTable(lines)) },
   listing: {
     canBeMixed: false,
+    quotesFiles: true,
     noise: [BLANK],
     arrange: (lines, { heading }) => (heading ? groupUnderHeadings(limitLines(lines), heading) : lines),
   },
@@ -49,5 +52,5 @@ export const SHAPES: Record<ShapeName, Shape> = {
     noise: [BLANK],
     arrange: (lines, { heading }) => foldRepeats(foldSimilar(heading ? groupUnderHeadings(lines, heading) : lines)),
   },
-  diff: { canBeMixed: false, arrange: trimDiff },
+  diff: { canBeMixed: false, quotesFiles: true, arrange: trimDiff },
 };
