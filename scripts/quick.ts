@@ -10,6 +10,19 @@ const linkBrief: Plugin = {
   setup: (bundler) => bundler.onResolve({ filter: /\/brief\.ts$/ }, () => ({ path: './brief.js', external: true })),
 };
 
+/** For a default import, esbuild would copy every property of the module at each start. */
+const plainDefaults: Plugin = {
+  name: 'plain-defaults',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:/ }, ({ path, importer }) =>
+      importer.includes('env-paths') ? { path, namespace: 'default' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'default' }, ({ path }) => ({
+      contents: `export default process.getBuiltinModule('${path}')`,
+    }));
+  },
+};
+
 /**
  * Builds a command that must start almost as fast as Node itself (see `src/cli/quick.ts`). What it imports with
  * `import()` goes into files of their own, so that it is not even read until needed. Returns the files bundled.
@@ -21,8 +34,8 @@ export async function buildQuick(entry: string, common: BuildOptions): Promise<s
     format: 'cjs',
     metafile: true,
     supported: { 'dynamic-import': false },
-    define: { 'import.meta.url': 'bundleUrl' },
-    banner: { js: "const bundleUrl = require('node:url').pathToFileURL(__filename);" },
+    define: { 'import.meta.url': 'bundle.url' },
+    banner: { js: "const bundle = { get url() { return require('node:url').pathToFileURL(__filename); } };" },
   } satisfies BuildOptions;
   const later = new Map<string, string>();
   const splitLater: Plugin = {
@@ -37,13 +50,18 @@ export async function buildQuick(entry: string, common: BuildOptions): Promise<s
       });
     },
   };
-  const first = await build({ ...options, entryPoints: [entry], plugins: [splitLater], write: false });
+  const first = await build({ ...options, entryPoints: [entry], plugins: [splitLater, plainDefaults], write: false });
   const rest = await Promise.all(
     [...later].map(([source, file]) =>
       build({ ...options, entryPoints: [source], outfile: `dist/chunks/${file}`, supported: {}, plugins: [linkBrief] }),
     ),
   );
-  const source = `(function (require, module, __filename) {${first.outputFiles[0].text}\n})`;
+  // esbuild leaves other characters in regular expressions, and one of them makes the whole file slow to decode.
+  const code = first.outputFiles[0].text.replace(
+    /(?<!\\)[\u0080-\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  const source = `(function (require, module, __filename) {${code}\n})`;
   writeFileSync(`dist/chunks/${name}.quick`, source);
   writeFileSync(`dist/chunks/${name}.quick.cache`, compileWhole(source));
   return [first, ...rest].flatMap(({ metafile }) => Object.keys(metafile.inputs));

@@ -3,10 +3,8 @@ import { fileURLToPath } from 'node:url';
 
 export { version as VERSION } from '../../package.json';
 
-// Bundled chunks (dist/chunks) and this source file (src/support) lie equally deep in the package.
-const DIST = fileURLToPath(new URL('../../dist', import.meta.url));
-
 /** The absolute path of a file that the build produced. */
 export function builtFile(...parts: string[]): string {
-  return join(DIST, ...parts);
+  // Bundled chunks (dist/chunks) and this source file (src/support) lie equally deep in the package.
+  return join(fileURLToPath(new URL('../../dist', import.meta.url)), ...parts);
 }
