@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { PithError } from '../support/error.ts';
 import { gitLayout, hasLinkedWorktrees, linkedWorktrees, mainCheckout } from './git.ts';
 import { relativeInside } from './jail.ts';
@@ -109,7 +109,9 @@ export class Repositories {
 
 export function describe(id: string, root: string, origin: Repository['origin']): Repository {
   const layout = gitLayout(root);
-  return { id, root, origin, family: layout?.commonDir ?? root, hasSiblings: !!layout && hasLinkedWorktrees(layout) };
+  // A plain folder is named as it will be after `git init`, so that it keeps its memory.
+  const family = layout?.commonDir ?? join(root, '.git');
+  return { id, root, origin, family, hasSiblings: !!layout && hasLinkedWorktrees(layout) };
 }
 
 export function unusedId(wanted: string, taken: { id: string }[]): string {

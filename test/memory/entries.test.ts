@@ -198,3 +198,10 @@ test('what does not fit a summary is left as it is', async () => {
   expect(merged).toMatchObject({ merged: 2, pruned: 2, left_out: 1, warnings: ['summary_full'] });
   expect(keysOf(await call('memory_search')).sort()).toEqual(['b', 'consolidated']);
 });
+
+test('a folder keeps its memory when it becomes a git repository', async () => {
+  const project = new Project({}, { git: false });
+  await agent(project)('memory_put', { key: 'k', value: 1 });
+  project.git('init', '-q');
+  expect((await agent(project, {}, { engine: project.newEngine() })('memory_get', { key: 'k' })).value).toBe(1);
+});
