@@ -37,6 +37,8 @@
 (catch_clause parameter: (_) @bind.variable)
 (return_statement (_) @return)
 
+; Accessors inside a property are no symbols.
+(method_definition body: (_) @body) @scope.function
 (statement_block) @scope.block
 (catch_clause) @scope.block
 (object) @scope.object
