@@ -1,4 +1,5 @@
 import type { Snapshot } from '../index/snapshot.ts';
+import { languageById } from '../languages/table.ts';
 import { PithError } from '../support/error.ts';
 import { clip, decodeText } from '../support/text.ts';
 import { runGit } from '../workspace/git.ts';
@@ -73,7 +74,7 @@ function readDiff(output: string): FileChange[] {
 /** The innermost symbols that hold a changed line. */
 export function changedUnits(snapshot: Snapshot, { path, ranges }: FileChange): number[] {
   const file = snapshot.fileAt(path);
-  if (!file) return [];
+  if (!file || !languageById(file.language)) return [];
   const { symbols } = snapshot.outline(file);
   const source = snapshot.source(file);
   const owners = new Int32Array(source.lineCount + 2).fill(-1);

@@ -52,7 +52,7 @@ const FILE_DECAY = 0.6;
 const FOLDER_DECAY = 0.93;
 const MAX_MEMBERS = 5;
 const MIN_WIRED = 5;
-const MIN_ENTRY_USES = 6;
+
 const ENTRY_FILE = /(^|\/)(__main__\.py|main\.\w+|cli\.\w+|Program\.cs|(bin|cmd)\/.*)$/;
 const ENTRY_NAME = /^(cli|run|create_app|createApp)$/;
 const SIDE_FOLDER = /(^|\/)(\.\w+|scripts?|tools?|build|perf[\w-]*|migrations|locale)\//;
@@ -71,6 +71,7 @@ export function rankForMap(graph: Graph, options: MapOptions): { entries: MapEnt
     memberUses.set(unit, (memberUses.get(unit) ?? 0) + 200 / (place + 2));
   });
   markEntries(graph, nodeOf);
+  const isPartial = sum(files.map(({ content }) => content.lineCount)) > MAX_LINES_READ;
   const rank = centrality(nodes, bias);
   const scored = nodes
     .map((node) => ({
@@ -99,7 +100,7 @@ export function rankForMap(graph: Graph, options: MapOptions): { entries: MapEnt
       unit: node.unit,
       score,
       members: topMembers(snapshot, units, memberUses),
-      marks: marksOf({ ...node, derived }),
+      marks: marksOf({ ...node, derived }, isPartial ? '+' : ''),
     };
   });
   return { entries, total: nodes.length };
@@ -207,7 +208,7 @@ function substance(node: Node): number {
   const { symbol, uses, file, derived } = node;
   const isCode = TYPE_KINDS.has(symbol.kind) || CALLABLE_KINDS.has(symbol.kind) || node.wires.size >= MIN_WIRED;
   const size = Math.log2(2 + Math.min(1200, node.lines) + 8 * uses.size + 12 * derived);
-  const isTrivial = TRIVIA.test(symbol.name) || TRIVIA.test(file.path);
+  const isTrivial = /\.(d\.ts|pyi)$/.test(file.path) || TRIVIA.test(symbol.name) || TRIVIA.test(file.path);
   const weights = [
     isCode ? 1 : 0.2,
     symbol.kind === 'type' || symbol.kind === 'enum' ? 0.5 : 1,
@@ -226,17 +227,19 @@ function renown(snapshot: Snapshot, { symbol: { name, kind } }: Node): number {
 /** A program's `main`, and what does the work in the file that the root's manifest names. */
 function markEntries({ snapshot, workspace }: Graph, nodeOf: Map<number, Node>): void {
   const main = rulesFor('javascript').findModule(workspace.files, '', '.');
+  const inMainFile = [...nodeOf.values()].filter(({ file }) => main && 'file' in main && main.file === file.path);
+  const [busiest] = inMainFile.sort((a, b) => b.uses.size - a.uses.size);
   for (const [unit, node] of nodeOf) {
     const { path } = node.file;
     const name = snapshot.nameOf(unit).replace(/.*\./, '');
     const isOwn = unit === node.unit && node.symbol.bodyStart !== undefined;
     const isMain = /^main$/i.test(name) && snapshot.unit(unit).symbol?.bodyStart !== undefined;
-    const isInMainFile = main && 'file' in main && main.file === path && node.uses.size >= MIN_ENTRY_USES;
-    node.isEntry ||= isMain || (isOwn && (!!isInMainFile || (ENTRY_NAME.test(name) && ENTRY_FILE.test(path))));
+    const isInMainFile = node === busiest;
+    node.isEntry ||= isMain || (isOwn && (isInMainFile || (ENTRY_NAME.test(name) && ENTRY_FILE.test(path))));
   }
 }
 
-function marksOf(node: Node): string[] {
+function marksOf(node: Node, orMore: string): string[] {
   const { bases, derived, wires, symbol } = node;
   const marks = [
     node.isEntry && 'entry',
@@ -246,7 +249,8 @@ function marksOf(node: Node): string[] {
         .slice(0, 2)
         .map((base) => base.symbol.name)
         .join(', ')}`,
-    derived > 0 && `${derived} ${symbol.kind === 'interface' ? 'implementation' : 'subtype'}${derived > 1 ? 's' : ''}`,
+    derived > 0 &&
+      `${derived}${orMore} ${symbol.kind === 'interface' ? 'implementation' : 'subtype'}${derived > 1 ? 's' : ''}`,
   ];
   return marks.filter((mark) => mark !== false);
 }
