@@ -80,7 +80,7 @@ function hasSameParameters({ body, scope }: Binding, other: Binding): boolean {
     body.parameters.length === parameters.length &&
     body.parameters.every((parameter, index) => {
       const [own, inherited] = [valueOfBinding(parameter), valueOfBinding(parameters[index])];
-      return !own || !inherited || inherited.kind === 'generic' || distance(own, inherited, rules) <= 2;
+      return !own || !inherited || inherited.kind === 'generic' || distance(own, inherited, rules) < 1;
     })
   );
 }

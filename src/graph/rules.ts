@@ -72,6 +72,8 @@ export interface Rules {
   structural: boolean;
   /** Whether a `bind.receiver` parameter makes a static method callable on its type. */
   extensionMethods: boolean;
+  /** Methods of the standard library, which win over an extension of one of its types with the same name. */
+  standardMembers: string[];
   /** The member that `a[i]` calls. */
   indexer: string;
   /** Methods that construction runs, other than symbols of the kind `constructor`. */

@@ -78,6 +78,7 @@ export const LANGUAGES: readonly Language[] = [
     extensions: ['cs', 'csx'],
     grammar: packaged('c_sharp'),
     queries: ['csharp', 'csharp-references'],
+    mask: maskDirectives,
     privateSignature: PRIVATE_KEYWORD,
   },
   {

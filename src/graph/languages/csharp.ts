@@ -11,13 +11,35 @@ export const csharp: Partial<Rules> = {
   implicitSelf: true,
   openTypes: true,
   extensionMethods: true,
+  standardMembers: words(`Aggregate All Any Append AsEnumerable AsSpan Average Cast Concat Contains Count DefaultIfEmpty
+    DisposeAsync Distinct ElementAt ElementAtOrDefault EndsWith Except First FirstOrDefault GroupBy IndexOf Intersect Join
+    Last LastOrDefault LongCount Max Min OfType OrderBy OrderByDescending Replace Reverse Select SelectMany SequenceEqual
+    Single SingleOrDefault Skip SkipWhile Split StartsWith Sum Take TakeWhile ThenBy ThenByDescending ToArray ToDictionary
+    ToList ToLookup ToString Trim Union Where GetConstructor GetConstructors GetField GetFields GetGenericArguments
+    GetInterfaces GetMember GetMembers GetMethod GetMethods GetProperties GetProperty IsAssignableFrom IsDefined`),
   indexer: 'this',
   overloads: true,
   literals: { string: 'string', character: 'char', integer: 'int', float: 'double', boolean: 'bool' },
-  typeSynonyms: { String: 'string', Int32: 'int', Int64: 'long', Boolean: 'bool', Double: 'double', Object: 'object' },
+  typeSynonyms: {
+    String: 'string',
+    Int16: 'short',
+    Int32: 'int',
+    UInt32: 'uint',
+    UInt64: 'ulong',
+    Byte: 'byte',
+    Char: 'char',
+    Single: 'float',
+    Decimal: 'decimal',
+    Int64: 'long',
+    Boolean: 'bool',
+    Double: 'double',
+    Object: 'object',
+  },
   conversions: {
     string: words('IEnumerable IComparable IConvertible ReadOnlySpan'),
     bool: [],
+    sbyte: words('short int long float double decimal'),
+    ushort: words('int uint long float double decimal'),
     char: words('string int long double'),
     byte: words('short int long float double decimal'),
     short: words('int long float double decimal'),
@@ -42,13 +64,18 @@ export const csharp: Partial<Rules> = {
   knownResults: {
     typeof: 'Type',
     GetType: 'Type',
+    ToBoolean: 'bool',
+    ToChar: 'char',
+    ToInt32: 'int',
+    ToInt64: 'long',
+    ToDouble: 'double',
+    ToDecimal: 'decimal',
     InvariantCulture: 'CultureInfo',
     CurrentCulture: 'CultureInfo',
     ...Object.fromEntries(
-      words('int long double float decimal DateTime DateTimeOffset TimeSpan Guid CancellationToken').map((type) => [
-        `${type}.*`,
-        type,
-      ]),
+      words(
+        'byte short int uint long ulong double float decimal DateTime DateTimeOffset TimeSpan Guid CancellationToken',
+      ).map((type) => [`${type}.*`, type]),
     ),
     ...Object.fromEntries(
       words('nameof ToString Substring Trim Replace Format Join Name FullName').map((name) => [name, 'string']),

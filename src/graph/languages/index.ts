@@ -48,6 +48,7 @@ const DEFAULTS: Omit<Rules, 'family'> = {
   openTypes: false,
   structural: false,
   extensionMethods: false,
+  standardMembers: [],
   constructors: [],
   indexer: '[]',
   overloads: false,

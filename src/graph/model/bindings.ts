@@ -107,6 +107,7 @@ export class BindingReader {
     if (/^(\.\.\.|\*)/.test(text)) whole.kind = 'rest';
     const holder = enclosing(whole.scope, 'function', 'class');
     holder.parameters.push(whole);
+    holder.parameters.sort((a, b) => a.start - b.start);
     if (row.variant === 'member' && holder.kind === 'function') enter(holder.parent, 'attached', whole);
   }
 

@@ -103,7 +103,7 @@ export type Expression =
   | { kind: 'call'; site: Site }
   | { kind: 'invoke'; callee: Expression }
   | { kind: 'index'; object: Expression; position?: number }
-  | { kind: 'await'; value: Expression }
+  | { kind: 'await' | 'nullable'; value: Expression }
   | { kind: 'arithmetic'; left: Expression; right: Expression }
   | { kind: 'scope'; scope: Scope }
   | { kind: 'import'; file: FileModel; module: string }

@@ -188,8 +188,13 @@ function infer(
   }
 }
 
+function isInstanceConstructor(member: Binding): boolean {
+  const symbol = symbolOf(member);
+  return symbol?.kind === 'constructor' && !symbol.signature.startsWith('static ');
+}
+
 export function constructorsOf(type: Scope): Binding[] {
   const { constructors } = type.file.rules;
   const members = partsOf(type).flatMap(({ names }) => [...(names?.values() ?? [])].flat());
-  return members.filter((member) => symbolOf(member)?.kind === 'constructor' || constructors.includes(member.name));
+  return members.filter((member) => isInstanceConstructor(member) || constructors.includes(member.name));
 }

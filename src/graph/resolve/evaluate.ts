@@ -72,6 +72,10 @@ function evaluatePath(expression: Expression, file: FileModel, wanted: Wanted): 
         (right.name === file.rules.literals.string || own(file.rules.conversions, left.name)?.includes(right.name));
       return converts ? right : left;
     }
+    case 'nullable': {
+      const type = evaluate(expression.value, file);
+      return type?.kind === 'external' ? { ...type, isNullable: true } : type;
+    }
     case 'await':
       return awaited(evaluate(expression.value, file));
     case 'scope': {

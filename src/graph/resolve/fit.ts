@@ -14,6 +14,8 @@ const DOUBTFUL = 40;
 const UNLIKELY = 100;
 export const NO_FIT = Infinity;
 
+const PRIMITIVE = /^(?!string|array)[a-z]/;
+
 export function distance(value: Value | undefined, type: Value | undefined, rules: Rules): number {
   if (value?.kind === 'union') return Math.min(...value.options.map((option) => distance(option, type, rules)));
   if (type?.kind === 'union') return Math.min(...type.options.map((option) => distance(value, option, rules)));
@@ -24,7 +26,7 @@ export function distance(value: Value | undefined, type: Value | undefined, rule
   if (type.kind === 'external' && rules.topTypes.includes(type.name))
     return value.kind === 'external' && value.name === type.name ? EXACT : TOP;
   const isClosed = type.kind === 'external' && own(rules.conversions, type.name) !== undefined;
-  if (isNull(value)) return isClosed && /^(?!string|array)[a-z]/.test(type.name) ? UNLIKELY : PLAUSIBLE;
+  if (isNull(value)) return isClosed && !type.isNullable && PRIMITIVE.test(type.name) ? UNLIKELY : PLAUSIBLE;
   switch (value.kind) {
     case 'generic': {
       const bound = valueOfBinding(value.binding);
@@ -62,7 +64,9 @@ function externalDistance(value: External, type: External, isClosed: boolean, ru
   const areGeneric = type.arguments.length > 0 && value.arguments.length > 0;
   const inner = areGeneric ? Math.min(UNLIKELY, distance(value.arguments[0], type.arguments[0], rules)) : 0;
   const losesArguments = value.arguments.length > 0 && type.arguments.length === 0;
-  const nested = losesArguments ? 0.9 : inner > TOP ? inner : inner / 32;
+  if (value.isNullable && !type.isNullable && isClosed && PRIMITIVE.test(type.name)) return UNLIKELY;
+  const wrapping = value.isNullable === type.isNullable ? 0 : 0.3;
+  const nested = wrapping + (losesArguments ? 0.6 : inner > TOP ? inner : inner / 32);
   if (value.name === type.name) return nested;
   const conversions = own(rules.conversions, value.name);
   if (conversions?.includes(type.name)) return 1 + conversions.indexOf(type.name) + nested;

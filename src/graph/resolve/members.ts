@@ -121,21 +121,28 @@ function instanceMember(instance: Instance, name: string, wanted: Wanted, from: 
 export function ownMembers(scope: Scope, name: string): Binding[] {
   const { file, binding } = scope;
   const written = scope.kind === 'function' ? undefined : scope.names?.get(name);
-  const declared = file.rules.overloads
-    ? written?.filter((member) => symbolOf(member)?.kind !== 'constructor')
-    : written;
+  const declared = file.rules.overloads ? written?.filter(isReachedByName) : written;
   const attached = scope.attached?.get(name);
   const here = declared && attached ? [...new Set([...declared, ...attached])] : (declared ?? attached ?? []);
   if (!binding || !file.rules.openTypes || (here.length && !file.rules.overloads)) return here;
   const elsewhere = remember(file, `members ${scope.start} ${name}`, () => {
     const folder = file.rules.packages === 'folder' ? folderOf(file.path) : undefined;
     return file.workspace.declarations(file, `${symbolOf(binding)?.qualifiedName}.${name}`, folder).filter((member) => {
-      if (here.includes(member) || symbolOf(member)?.kind === 'constructor') return false;
+      if (here.includes(member) || !isReachedByName(member)) return false;
       const holder = holderOf(member);
       return holder !== undefined && isSameType(holder, scope);
     });
   });
   return elsewhere?.length ? [...here, ...elsewhere] : here;
+}
+
+/** Neither a constructor nor `void IList.Add()`, which only the interface reaches. */
+function isReachedByName(member: Binding): boolean {
+  const symbol = symbolOf(member);
+  return (
+    symbol?.kind !== 'constructor' &&
+    !(member.owner === undefined && symbol?.signature.includes(`.${member.name}(`) && member.body)
+  );
 }
 
 /** The type that a member belongs to. */

@@ -13,7 +13,8 @@ export function settled(value: Value | undefined, rules: Rules): Value | undefin
   if (value?.kind !== 'package' || rules.packages === 'folder') return value;
   const dot = value.name.lastIndexOf('.');
   const name = value.name.slice(dot + 1);
-  const holder = value.name.split('.').at(-2);
+  const written = value.name.split('.').at(-2) ?? '';
+  const holder = own(rules.typeSynonyms, written) ?? written;
   const known = [`${holder}.${name}`, name, `${holder}.*`].map((key) => own(rules.knownResults, key)).find(Boolean);
   if (known && dot > 0) return external(MEMBER, external(known));
   const origin = { module: value.name.slice(0, Math.max(0, dot)), members: [name] };

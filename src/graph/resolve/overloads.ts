@@ -114,7 +114,9 @@ export function extensionMethods(site: Site, given: Value | undefined): Referenc
     .flatMap((binding) => {
       const { body, scope, start } = binding;
       if (body?.parameters[0]?.kind !== 'receiver' || !reach.includes(packageAt(scope.file, start))) return [];
-      const far = distance(receiver, valueOfBinding(body.parameters[0]), file.rules);
+      const extended = valueOfBinding(body.parameters[0]);
+      if (extended?.kind === 'external' && file.rules.standardMembers.includes(site.name)) return [];
+      const far = distance(receiver, extended, file.rules);
       return far <= TOP + 2 && bestOverloads([body], site, { receiver }).length ? [{ binding, far }] : [];
     });
   const least = Math.min(...scored.map(({ far }) => far));

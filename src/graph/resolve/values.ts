@@ -25,6 +25,7 @@ export interface External {
   /** Empty for what came out of something external, which might be anything. */
   name: string;
   arguments: (Value | undefined)[];
+  isNullable?: true;
   /** How it was imported. */
   origin?: Origin;
 }

@@ -4,7 +4,7 @@ import { NAME, Scanner } from './scanner.ts';
 const PREFIX =
   /->|<-|\.\.\.|[:*&|^!]|\?(?:\s*(?:extends|super)\b)?|'\w+(?=[ ,>])(?!.*')|@[\w.]+|(?:mut|const|readonly|final|dyn|impl|ref|out|in|params|scoped|struct|extends|some|inout|unique)\b(?=\s+[^\s,={])/y;
 const CONNECTOR = /(?:\.|::|\\)(?=\s*[\p{L}_$])/uy;
-const SUFFIX = /\?(?=\s*(?:[,>)\][;={]|$|\w+\s*[,;=){]))|[*&](?=\s*[,>)])|\.\.\./y;
+const SUFFIX = /(?<=\S)\?(?![?.])|[*&](?=\s*[,>)])|\.\.\./y;
 // What may stand between angle brackets that hold types and not a comparison.
 const TYPE_ARGUMENTS = /<[\w\s.,?[\]:$<>]{0,200}>(?=\s*[(.:{)[,])/y;
 const MAX_TYPE_PARTS = 200;
@@ -49,8 +49,11 @@ export class TypeReader extends Scanner {
     let type = this.parts++ < MAX_TYPE_PARTS ? this.primaryType() : UNKNOWN;
     while (this.parts < MAX_TYPE_PARTS) {
       if (this.peek() !== '[') {
-        if (this.take(SUFFIX)) continue;
-        break;
+        const suffix = this.take(SUFFIX);
+        if (!suffix) break;
+        if (suffix === '?') type = { kind: 'nullable', value: type };
+        this.parts++;
+        continue;
       }
       this.parts++;
       const start = this.at;
