@@ -27,10 +27,13 @@ export function setupJob(targets: Target[], paths: StatePaths): Job {
     for (const { id, project, edits, registers } of plan.targets) {
       let install = receipts.installs.find((other) => isSame(other, { id, project }));
       if (!install) {
-        install = { id, project, files: {}, registered: [] };
+        install = { id, project, files: [], registered: [] };
         receipts.installs.push(install);
       }
-      for (const { purpose, file } of edits) install.files[purpose] = file;
+      for (const { purpose, file } of edits) {
+        if (!install.files.some((known) => known.purpose === purpose && known.file === file))
+          install.files.push({ purpose, file });
+      }
       if (registers && registration) install.registered.push(registration);
     }
     for (const change of plan.changes) noteOriginal(receipts, change);
@@ -53,11 +56,14 @@ export function uninstallJob(ids: readonly string[], scope: Scope | undefined, p
     (install) => ids.includes(install.id) && (!scope || here.some((target) => isSame(target, install))),
   );
   const stillUsed = receipts.installs.flatMap((install) =>
-    chosen.includes(install) ? [] : Object.values(install.files),
+    chosen.includes(install) ? [] : install.files.map(({ file }) => file),
   );
   const recorded = chosen.map(({ id, project, files }) => {
     const target = targetOf(id, { ...place, root: project }, { scope: project ? 'project' : 'user' });
-    return { ...target, edits: target.edits.map((edit) => ({ ...edit, file: files[edit.purpose] ?? edit.file })) };
+    const edits = target.edits.flatMap((edit) =>
+      files.flatMap(({ purpose, file }) => (purpose === edit.purpose ? { ...edit, file } : [])),
+    );
+    return { ...target, edits };
   });
   const plan = new Plan();
   for (const target of [...recorded, ...here.filter((one) => !chosen.some((install) => isSame(one, install)))]) {

@@ -12,8 +12,8 @@ const schema = z.object({
     z.object({
       id: z.string(),
       project: z.string().optional(),
-      /** The file of each purpose. A variable such as CODEX_HOME may be unset by the time of `uninstall`. */
-      files: z.record(z.string(), z.string()),
+      /** Which files a client reads can change, with a variable such as CODEX_HOME or a new file in the project. */
+      files: z.array(z.object({ purpose: z.string(), file: z.string() })),
       /** The repositories that it registered. */
       registered: z.array(z.object({ id: z.string(), root: z.string() })),
     }),

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import type { Client, ClientFiles, Place } from './client.ts';
 import { TOML } from './formats/toml.ts';
 
-const CLAUDE_RULES = '.claude/rules/pith.md';
 const GEMINI_SCHEMAS = ['--schema-profile', 'gemini_safe'];
 
 const claudeHome = ({ env, home }: Place): string => env.CLAUDE_CONFIG_DIR || join(home, '.claude');
@@ -26,7 +25,7 @@ export const CLIENTS: readonly Client[] = [
     project: (root) => ({
       server: '.mcp.json',
       // Making a CLAUDE.md would stop Claude Code from reading the project's AGENTS.md.
-      instructions: [CLAUDE_RULES, 'CLAUDE.md'].find((name) => existsSync(join(root, name))) ?? CLAUDE_RULES,
+      instructions: firstPresent(root, ['.claude/rules/pith.md', 'CLAUDE.md']),
       // The hooks hold this machine's paths, and would fail at every command on a teammate's.
       hooks: '.claude/settings.local.json',
     }),
@@ -99,9 +98,14 @@ export const CLIENTS: readonly Client[] = [
     aliases: ['copilot'],
     traces: (place) => [copilotHome(place)],
     user: (place) => under(copilotHome(place), { server: 'mcp-config.json', instructions: 'copilot-instructions.md' }),
-    project: () => ({ server: '.github/mcp.json', instructions: '.github/copilot-instructions.md' }),
+    project: (root) => ({
+      // It reads only the first of these.
+      server: firstPresent(root, ['.mcp.json', '.github/mcp.json']),
+      instructions: '.github/copilot-instructions.md',
+    }),
     // `tools` says which are listed. It approves none.
-    entry: { type: 'local', tools: ['*'], deferTools: 'never' },
+    entry: { type: 'stdio', tools: ['*'], deferTools: 'never' },
+    advice: { project: 'Copilot CLI reads this once you trust the folder.' },
   },
   {
     id: 'gemini-cli',
@@ -130,6 +134,11 @@ export const CLIENTS: readonly Client[] = [
 export function under(folder: string, files: ClientFiles): ClientFiles {
   const entries = Object.entries(files).map(([purpose, name]) => [purpose, join(folder, name)]);
   return Object.fromEntries(entries) as ClientFiles;
+}
+
+/** Or else the first of all. */
+function firstPresent(root: string, names: string[]): string {
+  return names.find((name) => existsSync(join(root, name))) ?? names[0];
 }
 
 function applicationData({ platform, env, home }: Place, name: string): string {

@@ -147,6 +147,7 @@ describe('the command', () => {
     expect(run()).toMatchObject({ stdout: '', stderr: '' });
     await remember(project);
     expect(JSON.parse(run().stdout)).toHaveProperty(field, expect.stringContaining('we use sqlite'));
+    expect(project.run(['gain']).stdout).toContain('wake-up brief');
   });
 
   test.each([

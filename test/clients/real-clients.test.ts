@@ -12,11 +12,12 @@ import { mockServer } from '../support/servers.ts';
 import { scriptedModel } from './scripted-model.ts';
 import { remember, writeHome } from './support.ts';
 
-// Opt-in, because the three clients are a large download. docs/clients.md has the command.
+// Opt-in, because the clients are a large download. docs/clients.md has the command.
 const FOLDER = process.env.PITH_REAL_CLIENTS ?? '';
 const PROGRAMS = {
   claude: [join(FOLDER, `node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`)],
   codex: [process.execPath, join(FOLDER, 'node_modules/.bin/codex')],
+  copilot: [process.execPath, join(FOLDER, 'node_modules/.bin/copilot')],
   gemini: [process.execPath, join(FOLDER, 'node_modules/.bin/gemini')],
 };
 const SOURCE = Array.from({ length: 40 }, (_, n) => `export const value${n} = ${n};\n`).join('');
@@ -51,7 +52,8 @@ describe.skipIf(!FOLDER)('the real clients', () => {
       const project = new Project();
       const projects = { [project.root]: { hasTrustDialogAccepted: true, enabledMcpjsonServers: ['pith'] } };
       writeHome(project, { '.claude.json': JSON.stringify({ projects }) });
-      setUp(project, 'claude-code');
+      // In a project the two share one entry.
+      for (const name of ['copilot-cli', 'claude-code']) setUp(project, name);
       expect(await client(project, 'claude', ['mcp', 'list'])).toMatch(/^pith: .*Connected/m);
     });
 
@@ -60,6 +62,13 @@ describe.skipIf(!FOLDER)('the real clients', () => {
       writeHome(project, { '.codex/config.toml': `[projects."${project.root}"]\ntrust_level = "trusted"\n` });
       setUp(project, 'codex');
       expect(await client(project, 'codex', ['mcp', 'list'])).toMatch(/^pith .*pith\.js serve .*enabled/m);
+    });
+
+    test('Copilot CLI lists the server', async () => {
+      const project = new Project();
+      writeHome(project, { '.copilot/config.json': JSON.stringify({ trustedFolders: [project.root] }) });
+      for (const name of ['claude-code', 'copilot-cli']) setUp(project, name);
+      expect(await client(project, 'copilot', ['mcp', 'list'])).toContain('pith (local)');
     });
 
     test('Gemini CLI connects to the server', async () => {

@@ -160,6 +160,16 @@ describe('setup and uninstall', () => {
     expect(project.git('status', '--porcelain')).toBe('');
   });
 
+  test('uninstall finds every file that a client has been set up in', () => {
+    const project = new Project();
+    const before = everything(project);
+    for (const name of ['work', 'play'])
+      project.run(['setup', 'codex'], { env: { CODEX_HOME: join(project.home, name) } });
+    expect(readHome(project, 'work/config.toml')).toContain('pith.js');
+    project.run(['uninstall']);
+    expect(everything(project)).toEqual(before);
+  });
+
   test('links and modes are kept, a shared file serves its last client, and no link leads out of a project', () => {
     const project = new Project({ 'AGENTS.md': '# Rules\n' });
     chmodSync(project.path('AGENTS.md'), 0o664);
@@ -229,7 +239,7 @@ const isMissing = (program: string) => spawnSync(program, ['--version']).status 
 
 test.for(['bash', 'zsh'])('setup %s shortens what reaches the terminal, and nothing else', (shell, { skip }) => {
   // The terminal comes from util-linux's `script`.
-  skip(isMissing('script') || isMissing(shell));
+  skip(!process.env.CI && (isMissing('script') || isMissing(shell)));
   const project = new Project({
     output: PASSING.output,
     'bin/pytest': '#!/bin/sh\nprintf "%s\\n" "$@" > args; cat output\n',
