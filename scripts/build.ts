@@ -3,6 +3,7 @@ import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { QUICK_COMMANDS } from '../src/cli/quick.ts';
 import { grammarFile, LANGUAGES } from '../src/languages/table.ts';
+import { buildDashboard } from './dashboard.ts';
 import { assemble } from './kernels.ts';
 import { thirdPartyNotices } from './notices.ts';
 import { buildQuick } from './quick.ts';
@@ -37,6 +38,7 @@ const [program, worker] = await Promise.all([
     entryPoints: {
       'chunks/program': 'src/cli/program.ts',
       'chunks/proxy-worker': 'src/proxy/worker.ts',
+      'chunks/dashboard-worker': 'src/http/dashboard/worker.ts',
       'chunks/brief': 'src/memory/brief.ts',
     },
     outdir: 'dist',
@@ -76,6 +78,7 @@ const grammars = new Map([
 for (const [name, file] of grammars) cpSync(file, `dist/grammars/${name}`);
 cpSync('src/languages/queries', 'dist/queries', { recursive: true });
 await assemble('src/embeddings/scan.wat', 'dist/scan.wasm');
+await buildDashboard('dist/dashboard');
 
 // Indexes are named after everything that decides their content, so a change to any of it rebuilds them.
 const format = createHash('sha256');

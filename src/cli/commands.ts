@@ -77,6 +77,16 @@ export const COMMANDS: readonly CommandEntry[] = [
     load: async () => (await import('./commands/ledger.ts')).gain,
   },
   {
+    name: 'watch',
+    summary: 'Show calls as they happen.',
+    load: async () => (await import('./commands/watch.ts')).watch,
+  },
+  {
+    name: 'dashboard',
+    summary: 'Serve the web page for savings, repositories, memory, agents and settings.',
+    load: async () => (await import('./commands/dashboard.ts')).dashboard,
+  },
+  {
     name: 'savings',
     summary: 'Sign the ledger, or verify a signed batch.',
     load: async () => (await import('./commands/ledger.ts')).savings,

@@ -32,13 +32,16 @@ export function requireOwnOrigin(allowedHosts: readonly string[] = []): Middlewa
 }
 
 /** Refuses requests without `Authorization: Bearer <token>` with 401. */
-export function requireToken(token: string): MiddlewareHandler<NodeEnv> {
+export function requireToken(
+  token: string,
+  advice = 'The token is PITH_TOKEN, or what `pith token` prints.',
+): MiddlewareHandler<NodeEnv> {
   // Digests have one length, so the comparison reveals nothing.
   const expected = Buffer.from(sha256(token));
   return async (context, next) => {
     const given = /^Bearer +(.+)$/i.exec(context.req.header('authorization') ?? '')?.[1] ?? '';
     if (timingSafeEqual(Buffer.from(sha256(given)), expected)) return next();
-    const message = 'Send "Authorization: Bearer TOKEN". The token is PITH_TOKEN, or what `pith token` prints.';
+    const message = `Send "Authorization: Bearer TOKEN". ${advice}`;
     return refusal(401, message, { 'www-authenticate': 'Bearer realm="pith"' });
   };
 }

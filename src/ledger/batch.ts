@@ -102,6 +102,11 @@ export function verifyBatch(ledger: Ledger, file: string, expectedKey?: string):
   }
 }
 
+/** Throws unless each entry of the ledger follows from the one before. Gives the last. */
+export function verifyChain(ledger: Ledger): Head {
+  return walk(linesOf(ledger.file, ledger.size()), 'The ledger', 1).head;
+}
+
 /** Follows the chain from entry `first`. Unless strict, it steps over earlier entries and what torn writes left. */
 function walk(
   lines: Iterable<string>,

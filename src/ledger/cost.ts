@@ -58,6 +58,27 @@ export function spendByModel(ledger: Ledger, prices: ModelPrices, since = ''): M
   return [...rows.values()].sort((a, b) => compareText(a.model, b.model));
 }
 
+export interface DaySpend {
+  day: string;
+  /** In US dollars, of the requests that have a price. */
+  cost: number;
+  unpriced: number;
+}
+
+export function spendByDay(ledger: Ledger, prices: ModelPrices, since = ''): DaySpend[] {
+  const rows = new Map<string, DaySpend>();
+  for (const { model, usage, time } of proxyEntries(ledger)) {
+    if (time < since) continue;
+    const day = time.slice(0, 10);
+    const row = rows.get(day) ?? { day, cost: 0, unpriced: 0 };
+    rows.set(day, row);
+    const cost = model && usage ? costOf(model, usage, new Date(time), prices) : undefined;
+    if (cost === undefined) row.unpriced++;
+    else row.cost += cost;
+  }
+  return [...rows.values()];
+}
+
 function* proxyEntries({ file }: Ledger): Generator<Entry> {
   if (!existsSync(file)) return;
   const descriptor = openSync(file, 'r');

@@ -135,6 +135,16 @@ export function tryLock(path: string): (() => void) | undefined {
   }
 }
 
+/** For upkeep of a database whose schema the caller does not know. */
+export function withConnection<T>(path: string, work: (connection: sqlite.DatabaseSyncInstance) => T): T {
+  const connection = connect(path, BUSY_TIMEOUT_MS);
+  try {
+    return work(connection);
+  } finally {
+    connection.close();
+  }
+}
+
 export function deleteDatabase(path: string): void {
   for (const suffix of ['', '-wal', '-shm']) rmSync(path + suffix, { force: true });
 }

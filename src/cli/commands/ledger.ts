@@ -9,6 +9,7 @@ import { gainOf, gainText } from '../../ledger/report.ts';
 import { PithError } from '../../support/error.ts';
 import type { DefineCommand } from '../commands.ts';
 import { print } from '../output.ts';
+import { showGainLive } from './watch.ts';
 
 /** Runs `work` on the ledger once everything that waits to be counted is in it. */
 async function withLedger(work: (ledger: Ledger) => string): Promise<void> {
@@ -26,13 +27,13 @@ export const gain: DefineCommand = (command) =>
   command
     .option('--since <day>', 'The first day to count, as YYYY-MM-DD in UTC', parseDay)
     .option('--repo-id <id>', 'Only this repository')
+    .option('--live', 'Keep running, and show each change')
     .option('--json', 'Print the structured form')
-    .action(({ since, repoId, json }: { since?: string; repoId?: string; json?: boolean }) =>
-      withLedger((ledger) => {
-        const totals = gainOf(ledger, { since, repo: repoId });
-        return json ? JSON.stringify(totals) : gainText(totals);
-      }),
-    );
+    .action(({ since, repoId, live, json }: { since?: string; repoId?: string; live?: boolean; json?: boolean }) => {
+      const filter = { since, repo: repoId };
+      if (live) return showGainLive(filter, json);
+      return withLedger((ledger) => (json ? JSON.stringify : gainText)(gainOf(ledger, filter)));
+    });
 
 export const savings: DefineCommand = (command) => {
   command
