@@ -5,7 +5,8 @@ import { LANGUAGES } from '../src/languages/table.ts';
 
 const INTRODUCTION = `# Languages
 
-Generated from the table of languages by \`npm run docs\`. To add one, see [Adding a language](adding-a-language.md).
+Generated from the table of languages by \`npx vitest run test/languages -u\`. To add one, see
+[Adding a language](adding-a-language.md).
 
 Every programming language below gives symbols, imports and calls. A grammar loads when its first file is parsed. They
 differ in how far a call is followed:
