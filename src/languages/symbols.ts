@@ -161,7 +161,8 @@ class SymbolReader {
   private naming({ parts, variant, span }: Match, nameSpan: Span, frame: Frame): Naming {
     const { nameNoise, nameQualifier } = this.language;
     let name = this.textOf(nameSpan).replace(/\s+/g, ' ');
-    if (nameNoise) name = name.replace(nameNoise, '');
+    // Brackets nest, so the noise goes from the inside out.
+    for (let before = ''; nameNoise && name !== before; name = name.replace(nameNoise, '')) before = name;
     if (parts.owner) {
       const owner = this.ownerName(this.textOf(parts.owner), frame);
       if (variant === 'extension') name = `${name} ${owner}`.trim();

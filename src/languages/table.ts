@@ -141,7 +141,7 @@ export const LANGUAGES: readonly Language[] = [
     ],
     grammar: packaged('cpp'),
     queries: ['cpp', 'c-family', 'cpp-references', 'c-family-references'],
-    nameNoise: /(?<!operator ?<?)<(?!=).*?>(?=::|$)|(?<=operator .*)\(.*/g,
+    nameNoise: /(?<!operator ?<?)<[^<>]*>|(?<=operator .*)\(.*/g,
     nameQualifier: /^((?:\w*::)*?\w*)::(?=operator\b|~?\w+$)/,
     ownerNoise: /^([a-z_]\w*::|::)+/,
     mask: maskC,

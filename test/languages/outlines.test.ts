@@ -83,6 +83,8 @@ test.each([
   ['swift', 'struct A {\n#if os(iOS)\nfunc m() { f(#file) }\n#endif\n}', ['1-5 struct A', '3-3 method A.m']],
   ['kotlin', 'class A(b: I) : I by b {\n  fun m() = x { a eq b }\n}', ['1-3 class A', '2-2 method A.m']],
   ['elixir', 'def f(0), do: 0\ndef f(n), do: n\ndef g, do: 1', ['1-2 function f', '3-3 function g']],
+  ['cpp', 'template <> struct A<B<C>::d,\n E<F>> {};', ['1-2 struct A']],
+  ['javascript', 'function f() {\n  return function g() {};\n}', ['1-3 function f', '2-2 function g']],
   ['java', 'class A { int a, b; }', ['1-1 class A', '1-1 field A.a', '1-1 field A.b']],
 ])('%s %j', async (language, code, expected) => expect(await outlineOf(language, code)).toEqual(expected));
 

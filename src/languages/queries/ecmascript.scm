@@ -7,6 +7,9 @@
 ((method_definition name: (_) @name body: (_) @body) @definition.constructor (#eq? @name "constructor"))
 (method_definition name: (_) @name body: (_) @body) @definition.method
 
+(return_statement (function_expression name: (_) @name body: (_) @body) @definition.function)
+(arguments (function_expression name: (_) @name body: (_) @body) @definition.function)
+
 (arrow_function body: (_) @body) @function
 (function_expression body: (_) @body) @function
 (generator_function body: (_) @body) @function
