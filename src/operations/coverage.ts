@@ -7,7 +7,10 @@ import type { OpenRepository } from './call.ts';
 
 /** What a search could not look at, so that finding nothing is not mistaken for there being nothing. */
 export function unsearchedNote({ index, snapshot }: OpenRepository, filter: PathFilter | undefined): string[] {
-  const skipped = index.skipped().filter(({ path }) => filter?.(path.replace(/\/$/, '')) ?? true);
+  // Nobody expects text in an image, unless they name it.
+  const skipped = index
+    .skipped()
+    .filter(({ path, reason }) => filter?.(path.replace(/\/$/, '')) ?? reason !== 'binary');
   if (skipped.length === 0) {
     const isEmpty = !snapshot.files.some(({ path }) => filter?.(path) ?? true);
     return isEmpty

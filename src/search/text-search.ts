@@ -1,10 +1,11 @@
 import { createContext, Script } from 'node:vm';
 import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
 import { Vocabulary } from '../index/words.ts';
+import { memoized } from '../support/collections.ts';
 import { codeOf, messageOf, PithError } from '../support/error.ts';
 import { escapeRegExp } from '../support/text.ts';
 import type { PathFilter } from '../workspace/path-filter.ts';
-import type { SourceText } from '../workspace/source-text.ts';
+import { SourceText } from '../workspace/source-text.ts';
 import { roleOf } from './file-roles.ts';
 
 export interface TextMatch {
@@ -30,7 +31,7 @@ export function searchText(
   text: string,
   { isRegex, limit, filter }: { isRegex: boolean; limit: number; filter?: PathFilter },
 ): TextMatches {
-  const pattern = isRegex ? compile(text) : new RegExp(escapeRegExp(text).replace(/\r?\n/g, '\\r?\\n'), 'g');
+  const pattern = isRegex ? compile(text) : new RegExp(escapeRegExp(text).replaceAll('\r\n', '\n'), 'g');
   const candidates = (isRegex ? snapshot.files : filesThatMayHold(snapshot, text)).filter(
     ({ path }) => filter?.(path) ?? true,
   );
@@ -40,7 +41,7 @@ export function searchText(
   for (let next = 0; next < files.length; ) {
     const chunk: [IndexedFile, SourceText][] = [];
     for (let bytes = 0; next < files.length && bytes < CHUNK_BYTES; bytes += files[next++].size) {
-      chunk.push([files[next], snapshot.source(files[next])]);
+      chunk.push([files[next], withPlainLineEnds(snapshot.source(files[next]))]);
     }
     const scan = (): void => {
       for (const [file, source] of chunk) scanFile(file, source, pattern, limit, result);
@@ -50,6 +51,13 @@ export function searchText(
   }
   return result;
 }
+
+/** `^`, `$` and `\n` then mean the same in a CRLF file. Lines and columns do not move. */
+function withPlainLineEnds(source: SourceText): SourceText {
+  return source.text.includes('\r\n') ? normalised(source) : source;
+}
+
+const normalised = memoized(({ text }: SourceText) => new SourceText(text.replaceAll('\r\n', '\n')));
 
 function compile(text: string): RegExp {
   const ignoreCase = text.startsWith('(?i)');

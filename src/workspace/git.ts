@@ -61,8 +61,15 @@ function followPointer(file: string): string {
 /** Runs a read-only git command. Resolves to nothing where git is missing or the command fails. */
 export function runGit(folder: string, args: string[]): Promise<Buffer | undefined> {
   // A repository's own config may name a program as its file monitor, and a git hook's variables name another checkout.
+  // A partial clone would fetch what it lacks from the network.
   const guarded = ['--no-optional-locks', '-c', 'core.fsmonitor=false', '-C', folder, ...args];
-  const env = { ...process.env, GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+  const env = {
+    ...process.env,
+    GIT_DIR: undefined,
+    GIT_WORK_TREE: undefined,
+    GIT_INDEX_FILE: undefined,
+    GIT_NO_LAZY_FETCH: '1',
+  };
   return new Promise((done) => {
     execFile(
       'git',

@@ -1,17 +1,30 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { PithError } from '../support/error.ts';
 import { relativeInside } from './jail.ts';
 
 export type PathFilter = (path: string) => boolean;
 
-/** Matches a file, everything under a folder, or a glob. A glob without `/` matches names at any depth. */
+/**
+ * Matches a file, everything under a folder, or a glob. A glob without `/` matches names at any depth, and so does a
+ * name that the root itself lacks. `!` in front turns the match around.
+ */
 export function pathFilter(root: string, pattern: string): PathFilter {
+  if (/^!\w|^!\*/.test(pattern)) {
+    const excluded = pathFilter(root, pattern.slice(1));
+    return (path) => !excluded(path);
+  }
   const inside = relativeInside(root, pattern);
   if (inside === undefined) throw new PithError('outside_root', `${pattern} is outside the repository.`);
   if (inside === '') return () => true;
   // Folder names such as `[id]` or `(group)` look like globs, so the literal reading always counts too.
   const literal: PathFilter = (path) => path === inside || path.startsWith(`${inside}/`);
-  if (!picomatch.scan(inside).isGlob) return literal;
+  if (!picomatch.scan(inside).isGlob) {
+    return inside.includes('/') || existsSync(join(root, inside))
+      ? literal
+      : (path) => `/${path}/`.includes(`/${inside}/`);
+  }
   const anchored = inside.includes('/') ? inside : `**/${inside}`;
   const glob = picomatch([anchored, `${anchored}/**`], { dot: true });
   return (path) => literal(path) || glob(path);

@@ -28,6 +28,7 @@ export class Repositories {
 
   /** The repository with this id, or without one the repository that the caller works in. */
   find(id?: string): Repository {
+    if (id === '*') throw new PithError('invalid_argument', 'Only search_source takes repo_id "*".');
     const repository = id === undefined ? this.current() : this.all().find((candidate) => candidate.id === id);
     if (!repository && this.remote.some((server) => server.id === id)) {
       throw new PithError('remote_repository', `"${id}" is a Zoekt server: use search_source or read_source on it.`);

@@ -32,6 +32,11 @@ test('exact and regex modes, scoped by folder or glob', async () => {
   expect(await project.search('f():\n    return', { mode: 'exact' })).toEqual(['a/x.py:f']);
   expect(await project.search('a.b\\(1\\)$', { mode: 'regex' })).toEqual(['a/x.py:f', 'b/[id]/y.ts']);
   expect(await project.search('(?i)a\\.b', { mode: 'regex', path: '*.ts' })).toEqual(['b/[id]/y.ts']);
+  expect((await project.call('search_source', { query: '^\\s+return', mode: 'regex' })).structured.hits).toMatchObject([
+    { line: 2 },
+  ]);
+  expect(await project.search('(1)', { path: 'x.py' })).toEqual(['a/x.py:f']);
+  expect(await project.search('(1)', { path: '!b' })).toEqual(['a/x.py:f']);
   expect(await project.search('(1)', { path: 'b/[id]' })).toHaveLength(2);
   expect((await project.call('search_source', { query: '(', mode: 'regex' })).text).toContain('[invalid_regex]');
 });
