@@ -24,6 +24,10 @@ export interface Query {
   words: string[];
   mentions: Mention[];
   fileClues: FileClue[];
+  /** Where all of the query may be a path, with or without a line. */
+  place?: { path: string; line?: number };
+  /** Text that is meant letter for letter: in quotes, or one token with punctuation such as `--help`. */
+  literals: string[];
   /** The kind of file that it asks for, if other than source. */
   role?: FileRole;
 }
@@ -39,6 +43,7 @@ const REPORT_WORDS = 50;
 
 const STOP = new Set(STOP_TERMS);
 const ONE_NAME = /^[\p{L}\p{N}_$]+((\.|::|#)[\p{L}\p{N}_$]+)*(\(\))?$/u;
+const PLACE = /^([^\s:"'`]{1,400}\.\w{1,10})(?::(\d+)(?:[:-]\d+)?)?$/;
 // Template comments, links and lists of versions say nothing of the fault.
 const REPORT_NOISE =
   /<!--[\s\S]{0,4000}?-->|\bhttps?:\/\/\S+|^[-* \t]{0,4}[\w-]{1,40}(: {1,30}|==| {1,30})(v?\d+\.\d\S*|None)[ \t]*\r?$/gm;
@@ -57,7 +62,8 @@ const ASKS_FOR: [FileRole, RegExp][] = [
 export function parseQuery(written: string): Query {
   const original = written.trim();
   const isReport = original.split('\n', 3).length > 2 || original.split(/\s+/, REPORT_WORDS).length === REPORT_WORDS;
-  const isName = ONE_NAME.test(original);
+  const place = PLACE.exec(original);
+  const isName = ONE_NAME.test(original) || !!place;
   const text = (isReport && original.replace(REPORT_NOISE, ' ').trim()) || original;
   const titleEnd = isReport ? Math.min(text.search(/\n|$/), 200) : 0;
   const inCode = new Uint8Array(text.length);
@@ -75,8 +81,17 @@ export function parseQuery(written: string): Query {
     words,
     mentions,
     fileClues: fileCluesIn(original),
+    place: place
+      ? { path: place[1].replaceAll('\\', '/').replace(/^\.\//, ''), line: Number(place[2]) || undefined }
+      : undefined,
+    literals: isReport ? [] : literalsIn(original),
     role: isReport ? undefined : ASKS_FOR.find(([, pattern]) => pattern.test(text))?.[0],
   };
+}
+
+function literalsIn(text: string): string[] {
+  const quoted = Array.from(text.matchAll(/(?<!\w)(["'`])(\S.{2,200}?)\1(?!\w)/g), ([, , inside]) => inside);
+  return quoted.length === 0 && /^\S*[^\s\p{L}\p{N}_.:/\\()]\S*$/u.test(text) && !/\w#\w/.test(text) ? [text] : quoted;
 }
 
 function readWords(

@@ -1,8 +1,9 @@
 import type { Graph } from '../graph/graph.ts';
 import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
+import { termOf } from '../index/words.ts';
 import type { Query } from './query.ts';
 import { highest } from './ranking/candidates.ts';
-import { addNeighbours, byPoints, liftImplementations, type Scored } from './ranking/graph-signals.ts';
+import { addNeighbours, byPoints, foldOverloads, liftImplementations, type Scored } from './ranking/graph-signals.ts';
 import { measureSignals, SIGNAL_NAMES, SIGNALS } from './ranking/signals.ts';
 import { type Survey, type SurveyOptions, surveyOf } from './ranking/survey.ts';
 import FITTED_WEIGHTS from './ranking/weights.json';
@@ -43,13 +44,16 @@ const SEMANTIC_WEIGHT = { prose: 2, other: 0.5, alone: 8 };
 
 // How many points below the best a hit's score has fallen to 1/e.
 const SCORE_SOFTNESS = 5;
+// A name's words alone are never a good match for the name.
+const MISSING_NAME_SHARE = 0.3;
 
 /** The one ranker: the units that best answer a query. The order does not depend on `limit`, so pages line up. */
 export function rank(snapshot: Snapshot, query: Query, options: RankOptions): Ranking {
   const survey = surveyOf(snapshot, query, options);
   const { rough } = survey;
-  const reranked = options.rerank === false ? [] : followGraph(survey, rerank(survey, options), options);
-  for (const { unit } of reranked) rough[unit] = 0;
+  const reranked =
+    options.rerank === false ? [] : followGraph(survey, foldOverloads(snapshot, rerank(survey, options)), options);
+  for (const { unit } of reranked.length ? [...reranked, ...survey.candidates] : []) rough[unit] = 0;
   let total = reranked.length;
   for (let unit = 0; unit < rough.length; unit++) if (rough[unit]) total++;
   const scored = reranked.slice(0, options.limit);
@@ -81,11 +85,16 @@ function followGraph(
   return withNeighbours ? addNeighbours(graph, lifted, isEligible) : lifted;
 }
 
-function strengthOf({ candidates, pass, files, query }: Survey): number {
-  if (query.shape.name && candidates.some(({ name }) => name === query.mentions.at(-1)?.name)) return 1;
-  if (query.shape.name && [...files.values()].some(({ nameMatch }) => nameMatch.covered === 1)) return 1;
+function strengthOf({ snapshot, candidates, pass, pointers, query }: Survey): number {
   const held = candidates.map(({ evidence, file }) => (evidence.anywhere + pass.file.coverage[file.id]) / 2);
-  return Math.max(0, ...held) / (pass.mass + pass.unknownMass);
+  const share = Math.max(0, ...held) / (pass.mass + pass.unknownMass);
+  const wanted = query.shape.name ? query.mentions.at(-1) : undefined;
+  if (!wanted) return share;
+  const isDefined = candidates.some(({ name, path }) =>
+    [name, path.stem].some((own) => own.toLowerCase() === wanted.name.toLowerCase()),
+  );
+  const isWritten = !wanted.qualifier && snapshot.postings(termOf(wanted.name)).units.length > 0;
+  return isDefined || isWritten || pointers.located.size ? 1 : share * MISSING_NAME_SHARE;
 }
 
 function rerank(

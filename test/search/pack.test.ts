@@ -96,3 +96,11 @@ test('any pack is within budget, verbatim and free of overlap, and starts with t
     { seed: 1, numRuns: 80 },
   );
 });
+
+test('the code after a long docstring is shown', async () => {
+  const doc = '    Some more of the story.\n'.repeat(200);
+  const project = new Project({ 'a.py': `def settle(price):\n    """Settles.\n${doc}    """\n${steps(3, '    ')}` });
+  expect((await project.call('pack_context', { query: 'settle', max_tokens: 700 })).text).toContain(
+    '…\n204\t    step_0 = price + 0',
+  );
+});

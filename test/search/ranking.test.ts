@@ -107,6 +107,7 @@ test('a query that matches nothing well says so', async () => {
   const warnings = async (query: string) => (await project.call('search_source', { query })).structured.warnings;
   expect(await warnings('rotate the kubernetes signing certificate in order')).toEqual(['weak_match']);
   expect(await warnings('add_discount')).toEqual(['weak_match']);
+  expect(await warnings('tax_order')).toEqual(['weak_match']);
   expect(await warnings('add_tax')).toEqual([]);
   expect(await warnings('add tax to an amount')).toEqual([]);
 });
@@ -123,4 +124,28 @@ test('--explain accounts for the order, and reranking can be turned off', async 
   expect(project.run(['search', 'tax', '--explain']).stdout).toMatch(/\n points [\d.]+ = \w+ \+[\d.]+, /);
   project.configure('[search]\nrerank = false');
   expect(Object.keys((await signals())[0])).toEqual(['first_pass']);
+});
+
+test('a path, a line and a quoted text are taken at their word', async () => {
+  const project = new Project({
+    ...SHOP,
+    'src/source.py':
+      'def source_of(src):\n    return src\n\ndef other():\n    return "--dry-run"\n\ndef dry_run(): pass\n',
+    'src/misc.py': 'def first(): pass\n\ndef second():\n    return 1\n',
+  });
+  const best = async (query: string) => (await project.search(query))[0];
+  expect(await best('src/misc.py')).toMatch(/^src\/misc.py/);
+  expect(await best('misc.py:4')).toBe('src/misc.py:second');
+  expect(await best('"left on the shelf"')).toBe('shop/stock.py:reserve');
+  expect(await best('--dry-run')).toBe('src/source.py:other');
+});
+
+test('overload signatures are one hit with their function', async () => {
+  const project = new Project({
+    'a.ts':
+      'export function pick(a: string): string;\nexport function pick(a: number): number;\nexport function pick(a) { return a; }',
+    'b.py': '@overload\ndef pick(a: str): ...\ndef pick(a):\n    return a\n',
+  });
+  const { hits } = (await project.call('search_source', { query: 'pick' })).structured;
+  expect(hits.map(({ path, line }) => `${path}:${line}`).sort()).toEqual(['a.ts:3', 'b.py:3']);
 });

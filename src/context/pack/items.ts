@@ -33,7 +33,8 @@ const REASONS: [signals: string[], reason: string][] = [
   [['exact_name', 'spelled', 'qualified'], 'named in the query'],
   [['frame'], 'in the stack trace'],
   [['implements'], 'implements a matching declaration'],
-  [['quote'], 'holds quoted text'],
+  [['verbatim'], 'holds the quoted text'],
+  [['quote'], 'phrase'],
   [['name', 'name_early', 'name_in_title'], 'name'],
   [['used_by_best', 'neighbour'], 'linked to a better match'],
   [['file_spelled', 'file_frame', 'file_name'], 'file name'],
@@ -42,7 +43,7 @@ const REASONS: [signals: string[], reason: string][] = [
 const TELLING_POINTS = 0.5;
 
 /** Gives each hit, best first, the lines that no better one has. A hit inside another's head adds to that one. */
-export function itemsOf(snapshot: Snapshot, hits: RankedUnit[]): Item[] {
+export function itemsOf(snapshot: Snapshot, hits: RankedUnit[], spelled: Set<string>): Item[] {
   const items: Item[] = [];
   for (const hit of hits) {
     const { file } = hit;
@@ -58,7 +59,15 @@ export function itemsOf(snapshot: Snapshot, hits: RankedUnit[]): Item[] {
       const nextTaken = Math.min(...rivals.map(({ head }) => head[0]).filter((line) => line > unit.line));
       const head: LineRange = [unit.line, Math.min(headEnd(snapshot, number, unit), nextTaken - 1)];
       const top = unit.symbol ? snapshot.source(file).lineAt(unit.symbol.span[0]) : unit.line;
-      items.push({ number, unit, file, likelihood, reason: reasonFor(hit), head, reach: [top, unit.endLine] });
+      items.push({
+        number,
+        unit,
+        file,
+        likelihood,
+        reason: reasonFor(hit, spelled.has(unit.symbol?.name ?? '')),
+        head,
+        reach: [top, unit.endLine],
+      });
     }
   }
   for (const item of items) {
@@ -88,8 +97,8 @@ function headEnd(snapshot: Snapshot, number: number, { line, endLine, symbol }: 
   return last;
 }
 
-function reasonFor(hit: RankedUnit): string {
-  const shares = hit.explain();
+function reasonFor(hit: RankedUnit, isSpelled: boolean): string {
+  const shares: Record<string, number> = { ...hit.explain(), spelled: +isSpelled };
   const telling = REASONS.filter(([signals]) => signals.some((signal) => shares[signal] >= TELLING_POINTS));
   return (
     telling

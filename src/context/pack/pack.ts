@@ -31,7 +31,7 @@ export function buildPack(
   { mode, budget, countTokens }: { mode: PackMode; budget: number; countTokens: CountTokens },
 ): Pack {
   const { snapshot } = graph;
-  const items = itemsOf(snapshot, hits);
+  const items = itemsOf(snapshot, hits, new Set(query.mentions.map(({ name }) => name)));
   const likely = items.filter(({ likelihood }) => likelihood >= LEAST_LIKELIHOOD);
   const costOf = (piece: Piece, isFirst: boolean): number => {
     const source = sourceOf(snapshot, piece.item, [...piece.lines, ...(piece.surroundings ?? [])]);

@@ -1,10 +1,12 @@
 import type { Graph } from '../../graph/graph.ts';
 import type { Snapshot } from '../../index/snapshot.ts';
+import { CALLABLE_KINDS } from '../../languages/facts.ts';
+import { lastSegment } from '../../languages/references.ts';
 import { roleOf } from '../../search/file-roles.ts';
 import type { LineSelector } from '../../search/line-selector.ts';
 import { hasFewCallers } from '../../search/ranking/graph-signals.ts';
 import { clip } from '../../support/text.ts';
-import type { LineRange } from '../rows.ts';
+import { type LineRange, linesOf } from '../rows.ts';
 import type { Item } from './items.ts';
 
 export type PackMode = 'paths_only' | 'compact' | 'snippets';
@@ -30,10 +32,28 @@ export interface Piece {
   leftOut?: number;
 }
 
-const WORTH = { head: 1, matches: 0.4, rest: 0.2, doc: 0.05, imports: 0.04, calls: 0.12, callers: 0.1, tests: 0.08 };
+const WORTH = {
+  head: 1,
+  code: 0.8,
+  matches: 0.4,
+  rest: 0.2,
+  doc: 0.05,
+  imports: 0.04,
+  calls: 0.12,
+  callers: 0.1,
+  tests: 0.08,
+};
 const ITEMS_WITH_NEIGHBOURS = 2;
-const MOST = { calls: 4, callers: 3, tests: 2, imports: 4, matches: 4, compactMatches: 2, restLines: 400 };
-const IMPORT_LINE = /^\s*(import|from|use|using|#include)\b|\brequire\(/;
+const MOST = {
+  calls: 4,
+  callers: 3,
+  tests: 2,
+  imports: 4,
+  matches: 4,
+  compactMatches: 2,
+  codeLines: 25,
+  restLines: 400,
+};
 
 export function piecesOf(graph: Graph, items: Item[], selector: LineSelector, mode: PackMode): Piece[] {
   return items.flatMap((item, place) => {
@@ -68,12 +88,16 @@ function compactPiece(snapshot: Snapshot, item: Item, selector: LineSelector): P
 
 function sourcePieces(snapshot: Snapshot, item: Item, selector: LineSelector, place: number): Piece[] {
   const { head, reach, file, unit } = item;
-  const tail: LineRange = [head[1] + 1, reach[1]];
+  // A long docstring can fill the head, and the code after it matters as much.
+  const docEnd = unit.symbol?.doc ? linesOf(snapshot.source(file), unit.symbol.doc)[1] : 0;
+  const code: LineRange = [Math.max(docEnd, head[1]) + 1, Math.min(reach[1], docEnd + MOST.codeLines)];
+  const tail: LineRange = [Math.max(head[1], docEnd > head[0] ? code[1] : 0) + 1, reach[1]];
   const around = (line: number): number[] => linesIn([Math.max(tail[0], line - 2), Math.min(tail[1], line + 2)]);
   const matches = new Set(matchingLines(snapshot, item, tail, selector, MOST.matches).flatMap(around));
   const rest = tail[1] - tail[0] < MOST.restLines ? linesIn(tail).filter((line) => !matches.has(line)) : [];
   const holder = snapshot.outline(file).symbols[unit.symbol?.parent ?? -1];
   const optional: Piece[] = [
+    { item, worth: WORTH.code, lines: docEnd > head[0] ? linesIn(code) : [] },
     { item, worth: WORTH.matches, lines: [...matches] },
     { item, worth: WORTH.rest, lines: rest },
     { item, worth: WORTH.doc, lines: linesIn([reach[0], head[0] - 1]) },
@@ -95,15 +119,12 @@ function importLines(snapshot: Snapshot, { file, unit, reach }: Item): number[] 
   const used = new Set(
     source.text.slice(source.offsetOf(unit.line), source.offsetOf(unit.endLine + 1)).match(/[\w$]+(?=[.(<])/g),
   );
-  const bindsUsedName = (text: string): boolean =>
-    IMPORT_LINE.test(text) &&
-    !!text
-      .replace(/(["']).*\1|\bfrom \S+|[\w$]+(\.|::)|^\s*\w+/g, '')
-      .match(/[\w$]+/g)
-      ?.some((name) => used.has(name));
-  return linesIn([1, Math.min(reach[0] - 1, 200)])
-    .filter((line) => bindsUsedName(clip(source.line(line), 300)))
-    .slice(0, MOST.imports);
+  const lines = snapshot.references(file).imports.flatMap(({ module, name, alias, span }) => {
+    const [first, last] = linesOf(source, span);
+    const bound = alias ?? name ?? lastSegment(module);
+    return used.has(bound) && first === last && last < reach[0] ? [first] : [];
+  });
+  return [...new Set(lines)].slice(0, MOST.imports);
 }
 
 function neighbourPieces(graph: Graph, item: Item): Piece[] {
@@ -112,7 +133,14 @@ function neighbourPieces(graph: Graph, item: Item): Piece[] {
     snapshot.fileOf(unit) === item.file &&
     snapshot.unit(unit).line >= item.unit.line &&
     snapshot.unit(unit).line <= item.unit.endLine;
-  const callees = [...new Set(graph.callees(item.number).map(({ to }) => to))].filter((unit) => !isInside(unit));
+  const callees = [
+    ...new Set(
+      graph
+        .callees(item.number)
+        .filter(({ to }) => CALLABLE_KINDS.has(snapshot.unit(to).symbol?.kind ?? ''))
+        .map(({ to }) => to),
+    ),
+  ].filter((unit) => !isInside(unit));
   const calls = callees.map((unit): Neighbour => {
     const { line, symbol } = snapshot.unit(unit);
     return { relation: 'calls', path: snapshot.fileOf(unit).path, line, text: clip(symbol?.signature ?? '', 120) };

@@ -58,18 +58,20 @@ export const packContext = defineOperation({
       const note = ['No matches.', ...unsearchedNote(opened, filter)].join('\n');
       return { text: note, data: { items: [], related: [], keywords: [], note } };
     }
-    warnIfWeak(call, query, [ranking]);
+    // Source that is probably beside the point is not worth a whole budget.
+    const isGuess = warnIfWeak(call, query, [ranking]) && ranking.effectiveMode === 'keyword';
+    const shownAs = isGuess && response_mode === 'snippets' ? 'compact' : response_mode;
     const best = ranking.hits[0].file;
     const budget = call.budget - FRAME_TOKENS - Math.min(MOST_CLOSING_TOKENS, call.budget * CLOSING_SHARE);
     const pack = buildPack(graphOf(snapshot), query, ranking.hits, {
-      mode: response_mode,
+      mode: shownAs,
       budget,
       countTokens: await tokenCounter(),
     });
     // What the agent would have searched and read instead cannot be known; one read of the best file is the least.
     const baseline: View['baseline'] = (countTokens) => ({
       tokens:
-        response_mode === 'snippets'
+        shownAs === 'snippets'
           ? hostTokens({ hash: best.hash, source: snapshot.source(best) }, [1, Infinity], countTokens)
           : 0,
       isEstimated: true,
@@ -104,7 +106,9 @@ function packView(snapshot: Snapshot, { items, pieces, keywords }: Pack, parts: 
     left.length > related.length && `${left.length - related.length} more matches: raise max_tokens, or search_source`,
   ].filter(Boolean);
   return {
-    text: [...blocks.map(({ text }) => text), closing.join('\n')].filter(Boolean).join('\n\n'),
+    text: [...blocks.map(({ text }) => text), closing.join('\n')]
+      .filter(Boolean)
+      .join(pieces[0]?.lines.length ? '\n\n' : '\n'),
     data: {
       items: blocks.map(({ data }) => data),
       related: related.map(({ file, unit }) => locationData(file.path, unit, unit.symbol)),

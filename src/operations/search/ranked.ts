@@ -21,7 +21,6 @@ export interface ScopeRanking extends Ranking {
 
 // Nearly every query that has an answer finds more of itself than this in one place.
 const WEAK_STRENGTH = 0.35;
-const WEAK_NAME_STRENGTH = 0.9;
 
 const weightsOf = memoized(({ weights: file }: { weights?: string }): Weights | undefined => {
   try {
@@ -68,16 +67,13 @@ export async function rankScope(
 }
 
 /** Says so when even the best hit holds little of the query. A report always holds much that no code does. */
-export function warnIfWeak(call: Call, query: Query, rankings: ScopeRanking[]): void {
+export function warnIfWeak(call: Call, query: Query, rankings: ScopeRanking[]): boolean {
   const matching = rankings.filter(({ total, effectiveMode }) => total > 0 && effectiveMode !== 'semantic');
-  const least = query.shape.name ? WEAK_NAME_STRENGTH : WEAK_STRENGTH;
-  if (query.shape.report || matching.length === 0 || matching.some(({ strength }) => strength >= least)) return;
-  call.warnings.set(
-    'weak_match',
-    query.shape.name
-      ? 'Nothing has that name. These share words with it.'
-      : 'Nothing matches well. These hold only a few of the words.',
-  );
+  const isWeak =
+    !query.shape.report && matching.length > 0 && matching.every(({ strength }) => strength < WEAK_STRENGTH);
+  const finding = query.shape.name ? 'Nothing is defined with that name.' : 'No place holds much of the query.';
+  if (isWeak) call.warnings.set('weak_match', `${finding} These are the closest.`);
+  return isWeak;
 }
 
 export function modeData([first]: ScopeRanking[]): Record<string, unknown> {

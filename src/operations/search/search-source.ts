@@ -56,7 +56,13 @@ export const searchSource = defineOperation({
     let found =
       mode === 'exact' || mode === 'regex' ? findText(scopes, input) : await findRanked(call, scopes, input, mode);
     // Punctuation and parts of words are not in the index.
-    if (found.total === 0 && mode === 'auto') found = findText(scopes, input);
+    if (mode === 'auto' && (found.total === 0 || (call.warnings.has('weak_match') && !/\s/.test(input.query)))) {
+      const literal = findText(scopes, input);
+      if (literal.total > 0) {
+        found = literal;
+        call.warnings.delete('weak_match');
+      }
+    }
     const { hits, total } = found;
     const showRepository = input.repo_id === '*';
     const nothing = total

@@ -50,7 +50,7 @@ export function roughScores(
   };
   for (let file = 0; file < stem.length; file++) if (stem[file] > 0) showByPath(file);
   for (const file of [...pointers.fileNamed.keys(), ...pointers.fileFramed.keys()]) showByPath(file);
-  for (const unit of [...pointers.named.keys(), ...pointers.framed.keys()]) {
+  for (const unit of [...pointers.named.keys(), ...pointers.framed.keys(), ...pointers.located.keys()]) {
     if (inScope[snapshot.fileOfUnit[unit]]) scores[unit] ||= Number.EPSILON;
   }
   return scores;
@@ -75,11 +75,13 @@ export function pickCandidates(
     for (const offset of highest(rough.subarray(firstUnit, firstUnit + content.unitCount), UNITS_A_FILE))
       candidates.add(firstUnit + offset);
   }
-  for (const scores of [pointers.named, pointers.qualified, pointers.framed]) {
+  for (const scores of [pointers.named, pointers.qualified, pointers.framed, pointers.verbatim]) {
     const weigh = ([unit, score]: [number, number]): number => score * rough[unit];
     const best = [...scores].filter(weigh).sort((a, b) => weigh(b) - weigh(a) || a[0] - b[0]);
     for (const [unit] of best.slice(0, POINTED_UNITS)) candidates.add(unit);
   }
+  const located = [...pointers.located].filter(([unit]) => rough[unit]).sort((a, b) => b[1] - a[1] || a[0] - b[0]);
+  for (const [unit] of located.slice(0, POINTED_UNITS)) candidates.add(unit);
   return [...candidates];
 }
 

@@ -2,7 +2,7 @@ import type { Graph } from '../../graph/graph.ts';
 import { definitionKey } from '../../index/marks.ts';
 import { HAS_BODY } from '../../index/segment.ts';
 import type { Snapshot } from '../../index/snapshot.ts';
-import { CALLABLE_KINDS, SYMBOL_KINDS } from '../../languages/facts.ts';
+import { CALLABLE_KINDS, SYMBOL_KINDS, type SymbolFact } from '../../languages/facts.ts';
 import { callKey } from '../../languages/references.ts';
 
 export interface Scored {
@@ -27,6 +27,28 @@ export function byPoints(a: Scored, b: Scored): number {
 
 export function hasFewCallers(snapshot: Snapshot, unit: number): boolean {
   return snapshot.postings(callKey(shortName(snapshot, unit))).units.length <= MAX_FILES_READ;
+}
+
+/** The signatures that stand above an overloaded function are one hit with it. */
+export function foldOverloads(snapshot: Snapshot, ranked: Scored[]): Scored[] {
+  const isSignature = (unit: number): boolean => {
+    if (!CALLABLE_KINDS.has(SYMBOL_KINDS[snapshot.columns.kind[unit]])) return false;
+    if (
+      snapshot.fileOfUnit[unit + 1] !== snapshot.fileOfUnit[unit] ||
+      snapshot.nameOf(unit + 1) !== snapshot.nameOf(unit)
+    )
+      return false;
+    const { bodyStart, span } = snapshot.unit(unit).symbol as SymbolFact;
+    return bodyStart === undefined || snapshot.source(snapshot.fileOf(unit)).text.slice(bodyStart, span[1]) === '...';
+  };
+  const byUnit = new Map<number, Scored>();
+  for (const hit of ranked) {
+    let last = hit.unit;
+    while (isSignature(last)) last++;
+    const unit = snapshot.columns.flags[last] & HAS_BODY ? last : hit.unit;
+    if (!byUnit.has(unit)) byUnit.set(unit, { ...hit, unit });
+  }
+  return [...byUnit.values()];
 }
 
 /** An implementation inherits what its declaration matched, doc comment included, and ranks just above it. */

@@ -1,9 +1,10 @@
 import { definitionKey } from '../../index/marks.ts';
 import { IS_LOCAL } from '../../index/segment.ts';
 import type { Snapshot } from '../../index/snapshot.ts';
+import { ownSpans } from '../../index/units.ts';
 import type { FileClue, Mention } from '../language/clues.ts';
 import type { Query } from '../query.ts';
-import type { Statistics } from './statistics.ts';
+import { type Statistics, termsIn } from './statistics.ts';
 
 type Scores = Map<number, number>;
 
@@ -14,6 +15,10 @@ export interface Pointers {
   /** Those whose owner or module it spells too. */
   qualified: Scores;
   framed: Scores;
+  /** Where the query is a path: that file's units, and above them the one at its line. */
+  located: Scores;
+  /** Those that hold its literals. */
+  verbatim: Scores;
   fileDefines: Scores;
   fileNamed: Scores;
   fileFramed: Scores;
@@ -21,12 +26,17 @@ export interface Pointers {
 
 // A name that is defined this often in a report points at nothing, unless its owner is given.
 const MAX_DEFINITIONS = 400;
+const MAX_FILES_MEANT = 5;
+const MAX_LITERALS = 3;
+const MAX_UNITS_READ = 200;
 
 export function findPointers(snapshot: Snapshot, statistics: Statistics, query: Query): Pointers {
   const pointers: Pointers = {
     named: new Map(),
     qualified: new Map(),
     framed: new Map(),
+    located: query.place ? unitsAt(snapshot, query.place) : new Map(),
+    verbatim: unitsHolding(snapshot, statistics, query.literals),
     fileDefines: new Map(),
     fileNamed: new Map(),
     fileFramed: new Map(),
@@ -87,6 +97,40 @@ function addMention(
   }
 }
 
+function unitsAt(snapshot: Snapshot, { path, line }: NonNullable<Query['place']>): Scores {
+  const scores: Scores = new Map();
+  const files = snapshot.files.filter((file) => file.path.endsWith(path) && `/${file.path}`.endsWith(`/${path}`));
+  for (const file of files.slice(0, MAX_FILES_MEANT)) {
+    const units = Array.from({ length: file.content.unitCount }, (_, index) => file.firstUnit + index);
+    for (const unit of units) scores.set(unit, file.path === path ? 1.5 : 1);
+    const holder = units.findLast(
+      (unit) => line && snapshot.unit(unit).line <= line && line <= snapshot.unit(unit).endLine,
+    );
+    if (holder !== undefined) scores.set(holder, 3);
+  }
+  return scores;
+}
+
+/** Reads only the units that hold every word of a literal, source first. */
+function unitsHolding(snapshot: Snapshot, { isSource }: Statistics, literals: string[]): Scores {
+  const scores: Scores = new Map();
+  for (const literal of literals.slice(0, MAX_LITERALS)) {
+    const [rarest, ...others] = termsIn(literal)
+      .map((term) => snapshot.postings(term).units)
+      .sort((a, b) => a.length - b.length);
+    const sets = others.map((units) => new Set(units));
+    const units = [...(rarest ?? [])].filter((unit) => sets.every((set) => set.has(unit)));
+    units.sort((a, b) => isSource[snapshot.fileOfUnit[b]] - isSource[snapshot.fileOfUnit[a]] || a - b);
+    for (const unit of units.slice(0, MAX_UNITS_READ)) {
+      const file = snapshot.fileOf(unit);
+      const source = snapshot.source(file);
+      const spans = ownSpans(snapshot.outline(file), unit - file.firstUnit, source);
+      if (spans.some((span) => source.text.slice(...span).includes(literal))) scores.set(unit, 1);
+    }
+  }
+  return scores;
+}
+
 /** The files whose path shares the longest ending with the clue's. */
 function filesMeantBy({ filesByStem, paths }: Statistics, { path }: FileClue): number[] {
   const parts = path
@@ -104,7 +148,7 @@ function filesMeantBy({ filesByStem, paths }: Statistics, { path }: FileClue): n
     if (shared > longest) [best, longest] = [[], shared];
     if (shared === longest) best.push(file);
   }
-  return best.length > 5 ? [] : best;
+  return best.length > MAX_FILES_MEANT ? [] : best;
 }
 
 function raise(scores: Scores, key: number, score: number): void {

@@ -52,7 +52,7 @@ export const SIGNALS = {
   ),
   member: plain('text', 'How well its best member or inner function matches', bestMember),
 
-  exact_name: plain('name', 'The query is its name', exactName),
+  exact_name: plain('name', 'The query is its name, or its path', exactName),
   name: plain('name', 'How much of its name is in the query', ({ nameMatch }) => nameMatch.covered),
   name_early: plain('name', 'The query opens with a word of its name', ({ nameMatch }) => nameMatch.early),
   name_in_title: relative(
@@ -65,6 +65,12 @@ export const SIGNALS = {
   phrases: relative('phrase', "It holds the query's word pairs", ({ evidence }) => evidence.phrases),
   quote: plain('phrase', 'It holds a run of words from the query, such as a message', ({ evidence }) =>
     Math.log(Math.min(6, evidence.longestRun || 1)),
+  ),
+
+  verbatim: plain(
+    'phrase',
+    'It holds what the query quotes, letter for letter',
+    ({ unit }, { pointers }) => pointers.verbatim.get(unit) ?? 0,
   ),
 
   mentioned: relative('links', 'Matching code, tests or docs write its name', ({ mentioned }) => mentioned),
@@ -220,6 +226,8 @@ function bestMember({ unit }: Candidate, { snapshot, pass, topText }: Survey): n
 }
 
 function exactName({ unit, name, kind }: Candidate, { query, pointers }: Survey): number {
+  if (pointers.located.size) return pointers.located.get(unit) ?? 0;
+  if (query.literals[0] === name) return 1;
   const wanted = query.shape.name ? query.mentions.at(-1) : undefined;
   if (!wanted || name.toLowerCase() !== wanted.name.toLowerCase() || kind === 'heading') return 0;
   return (name === wanted.name ? 1 : 0.5) + (pointers.qualified.has(unit) ? 0.5 : 0);
