@@ -8,7 +8,7 @@ import { NO_REFERENCES } from '../../languages/references.ts';
 import { LineSelector } from '../../search/line-selector.ts';
 import { parseQuery } from '../../search/query.ts';
 import { type RankedUnit, rank } from '../../search/rank.ts';
-import { floorIndex } from '../../support/collections.ts';
+import { floorIndex, sum } from '../../support/collections.ts';
 import { escapeRegExp } from '../../support/text.ts';
 import type { SourceText } from '../../workspace/source-text.ts';
 import type { Document } from '../document.ts';
@@ -24,13 +24,16 @@ interface Candidate {
   relevance: number;
 }
 
-/** What is shown grows more slowly than the file: this many characters of a file of `USUAL_LENGTH`. */
-const USUAL_ALLOWANCE = 8800;
-const USUAL_LENGTH = 30_000;
-const GROWTH = 0.4;
+/** The characters that a unit is worth if it is the only match. Its worth falls with its relevance and its rivals. */
+const FULL_WORTH = 180_000;
+const RELEVANCE_POWER = 4;
+/** What a unit costs beyond its text, in characters: for each line's number, and for breaking the outline. */
+const LINE_COST = 9;
+const UNIT_COST = 100;
 /** What a unit gains from the best match that calls it or that it calls. */
 const NEIGHBOUR_SHARE = 0.15;
-const MIN_RELEVANCE = 0.05;
+/** Even with no word of the query, it gets this much, which pays for a short helper. */
+const LEAST_NEIGHBOUR_SHARE = 0.22;
 /** How many of the best matches bring their neighbours. */
 const SEEDS = 6;
 const MAX_CANDIDATES = 60;
@@ -61,22 +64,29 @@ export async function taskRows(
 
   const snapshot = snapshotOf(document, outline);
   if (!snapshot) keepBestLines([[0, source.text.length]]);
-  const [best, ...others] = snapshot
+  const candidates = snapshot
     ? candidatesIn(source, outline, rank(snapshot, query, { limit: MAX_CANDIDATES, diversify: false }).hits)
     : [];
-  if (best && lengthOf(source, best.ranges) > maxLength) keepBestLines(ownSpans(outline, best.unit, source));
+  const [best] = candidates;
+  if (best && costOf(source, best.ranges) > maxLength) keepBestLines(ownSpans(outline, best.unit, source));
   else if (best) {
     const { symbol } = unitAt(outline, best.unit);
     keep([...best.ranges, ...(symbol ? [[source.lineAt(symbol.span[0]), symbol.line] as LineRange] : [])]);
-    let room =
-      Math.min(maxLength, USUAL_ALLOWANCE * (source.text.length / USUAL_LENGTH) ** GROWTH) -
-      lengthOf(source, best.ranges);
-    for (const { ranges } of others.sort((a, b) => b.relevance - a.relevance)) {
-      const length = lengthOf(source, ranges, kept);
-      if (length > room) continue;
-      keep(ranges);
-      room -= length;
-    }
+  }
+
+  // No fixed allowance: a clear winner comes nearly alone, and a query with many likely answers gets them all.
+  const rivalry = sum(candidates.map(({ relevance }) => relevance ** 2));
+  const offers = candidates.map(({ ranges, relevance }) => {
+    const worth = (FULL_WORTH * relevance ** RELEVANCE_POWER) / rivalry;
+    return { ranges, worth, yield: worth / (costOf(source, ranges) + UNIT_COST) };
+  });
+  const whole: LineRange[] = [[1, source.lineCount]];
+  let room = maxLength - costOf(source, whole, (line) => kept[line] === 1);
+  for (const { ranges, worth } of offers.sort((a, b) => b.yield - a.yield)) {
+    const cost = costOf(source, ranges, (line) => kept[line] === 0);
+    if (cost > room || cost + UNIT_COST > worth) continue;
+    keep(ranges);
+    room -= cost;
   }
   if (!kept.includes(1)) return undefined;
 
@@ -97,7 +107,7 @@ export async function taskRows(
 function candidatesIn(source: SourceText, outline: Outline, hits: RankedUnit[]): Candidate[] {
   const matched = new Map(hits.map(({ unit, score }) => [unit, score / hits[0].score]));
   const relevance = new Map(matched);
-  const gains = new Map<number, number>();
+  const closeness = new Map<number, number>();
   const callables = outline.symbols.flatMap((symbol, unit) =>
     CALLABLE_KINDS.has(symbol.kind) ? { ...symbol, unit } : [],
   );
@@ -108,13 +118,13 @@ function candidatesIn(source: SourceText, outline: Outline, hits: RankedUnit[]):
     const uses = symbol ? usesOf(symbol.name, source) : [];
     for (const { unit, name, span } of callables) {
       const isNeighbour = names.has(name) || uses[floorIndex(uses, span[1] - 1)] >= span[0];
-      if (isNeighbour && unit !== seed) gains.set(unit, Math.max(gains.get(unit) ?? 0, share * NEIGHBOUR_SHARE));
+      if (isNeighbour && unit !== seed) closeness.set(unit, Math.max(closeness.get(unit) ?? 0, share));
     }
   }
-  for (const [unit, gain] of gains) relevance.set(unit, (relevance.get(unit) ?? 0) + gain);
-  return [...relevance]
-    .filter(([, value]) => value >= MIN_RELEVANCE)
-    .map(([unit, value]) => ({ unit, ranges: codeOf(source, outline, unit), relevance: value }));
+  for (const [unit, share] of closeness) {
+    relevance.set(unit, Math.max((matched.get(unit) ?? 0) + share * NEIGHBOUR_SHARE, share * LEAST_NEIGHBOUR_SHARE));
+  }
+  return [...relevance].map(([unit, value]) => ({ unit, ranges: codeOf(source, outline, unit), relevance: value }));
 }
 
 function usesOf(name: string, { text }: SourceText): number[] {
@@ -132,14 +142,16 @@ function codeOf(source: SourceText, outline: Outline, unit: number): LineRange[]
   });
 }
 
-/** In characters, without the lines that are kept already. */
-function lengthOf(source: SourceText, ranges: LineRange[], kept?: Uint8Array): number {
-  let length = 0;
+/** In characters. Blank lines are not shown. */
+function costOf(source: SourceText, ranges: LineRange[], counts = (_line: number): boolean => true): number {
+  let cost = 0;
   for (const [first, last] of ranges) {
-    for (let line = first; line <= last; line++)
-      if (!kept?.[line]) length += source.offsetOf(line + 1) - source.offsetOf(line);
+    for (let line = first; line <= last; line++) {
+      const text = counts(line) ? source.line(line) : '';
+      if (/\S/.test(text)) cost += text.length + LINE_COST;
+    }
   }
-  return length;
+  return cost;
 }
 
 /** An index of this file alone, so that a view depends on nothing else and needs no index of the repository. */
