@@ -50,6 +50,13 @@ test('each mode shows its own part of a module', async () => {
   expect(await view('task', { query: 'zebra' })).toContain('No word of the query occurs');
 });
 
+test('task keeps the other matches whole where the best one is too long to show', async () => {
+  const long = `def upload_with_backoff():\n${'    upload(backoff)\n'.repeat(300)}`;
+  const project = new Project({ 'a.py': long + LARGE });
+  const { text } = await read(project, 'a.py', { mode: 'task', query: 'upload with backoff', max_tokens: 1500 });
+  expect(text).toContain('\t        socket.wait(_pause(attempt))');
+});
+
 test('auto picks by size and intent', async () => {
   const project = new Project({ 'small.py': RETRY, 'a.py': pythonModule(25) + RETRY });
   const mode = async (path: string, query?: string) => (await read(project, path, { query })).mode;
@@ -209,7 +216,9 @@ test('bad requests name their cause', async () => {
   expect(await text('a.py', { max_tokens: 3 })).toContain('[budget_too_small]');
   expect(await text('a.bin')).toContain('[binary_file]');
   expect(await text('empty')).toContain('empty, 0 lines');
-  expect(shownLines(await text('a.py:2'))).toEqual([[2, 'y = 2']]);
+  project.write({ Makefile: 'x = 1\ny = 2\n' });
+  for (const place of ['a.py:2', 'a.py:2:5', 'Makefile:2'])
+    expect(shownLines(await text(place))).toEqual([[2, 'y = 2']]);
 });
 
 test('the listing takes at most 150 tokens', async () => {

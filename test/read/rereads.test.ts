@@ -2,7 +2,7 @@ import { statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Project } from '../support/project.ts';
-import { pythonModule, read, shownLines } from './support.ts';
+import { pages, pythonModule, read, shownLines } from './support.ts';
 
 const TEXT = pythonModule(20);
 
@@ -69,4 +69,16 @@ test('pitfall 14: neither the request nor the disk is overridden', async () => {
   utimesSync(project.path('f.txt'), atime, mtime);
   expect((await range()).text).toContain('1485\tw1485');
   expect((await read(project, 'f.txt', { known })).text).toContain('+1485\tw1485');
+});
+
+test('the pages of a re-read hold every change, in any budget', async () => {
+  const project = new Project({ 'a.py': TEXT });
+  const { version: known } = await read(project, 'a.py', { mode: 'full' });
+  project.write({ 'a.py': TEXT.replaceAll(/rule (\d) /g, 'law $1 ') });
+  project.commit();
+  for (let max_tokens = 900; max_tokens <= 1400; max_tokens += 100) {
+    const replies = await pages(project, 'a.py', { mode: 'full', known, max_tokens }, { format: 'structured' });
+    const shown = replies.flatMap(({ text }) => shownLines(text));
+    expect(shown.filter(([, text]) => text.includes('Apply law'))).toHaveLength(10);
+  }
 });

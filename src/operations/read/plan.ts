@@ -20,6 +20,8 @@ export interface Plan {
   rows: Iterable<Row>;
   /** Set where the rows are these lines and nothing else. */
   range?: LineRange;
+  /** Set where the rows are the changes since a held text, which no mode names. */
+  isReread?: boolean;
 }
 
 export const WHOLE_FILE = 'full';
@@ -79,7 +81,8 @@ export class Planner {
     const tokens = this.countTokens(text);
     // A context that holds the whole file keeps it whole, even where an outline would be shorter than the diff.
     const isDearer = held.view !== WHOLE_FILE && !plan.range && tokens > this.countTokens(joinRows(plan.rows));
-    return tokens > room || isDearer ? undefined : { mode: 'diff', view: held.view, title: 'changes only', rows };
+    if (tokens > room || isDearer) return undefined;
+    return { mode: 'diff', view: held.view, title: 'changes only', rows, isReread: true };
   }
 
   private whole(title = this.size): Plan {

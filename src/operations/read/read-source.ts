@@ -48,8 +48,8 @@ export const getFileSkeleton = defineOperation({
 });
 
 async function read(args: z.output<typeof input>, call: Call): Promise<Draft | View> {
-  // Other replies name places as `path:12-40`, and callers pass them on.
-  const [, path = args.path, lines] = /^(.+\.\w+):(\d+(?:-\d+)?)$/.exec(args.path) ?? [];
+  // Other replies name places as `path:12-40`, compilers as `path:12:5`, and callers pass them on.
+  const [, path = args.path, lines] = /^(?!sh:\d+$)(sh:\d+|.+?):(\d+(?:-\d+)?)(?::\d+)?$/.exec(args.path) ?? [];
   const request = parseMode(lines && (args.mode || 'auto') === 'auto' ? `lines:${lines}` : args.mode || 'auto');
   const query = args.query?.trim() || undefined;
   if (request.mode === 'task' && !query) throw new PithError('invalid_argument', 'query: is required in mode task');

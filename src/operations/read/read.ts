@@ -95,7 +95,7 @@ class Reading {
         const { text: body, next } = page.cut(least + shown);
         const view = this.viewOf(plan, next !== undefined);
         const version = versionOf(document, view);
-        const nextMode = next && continuation(plan, next);
+        const nextMode = next && continuation(plan, next, document.source.lineCount);
         const lines = [`${document.path}, ${plan.title}, ${version}`, body, next && `[cut; next: mode=${nextMode}]`];
         const text = lines.filter(Boolean).join('\n');
         return {
@@ -131,7 +131,8 @@ class Reading {
   }
 }
 
-function continuation({ mode, range }: Plan, { line, column, skip }: Position): string {
+function continuation({ mode, range, isReread }: Plan, { line, column, skip }: Position, lineCount: number): string {
+  if (isReread) return `lines:${Math.min(line, lineCount)}-`;
   if (!range) return `${mode}@${skip}`;
   return `lines:${line}-${range[1]}${column ? `@${column}` : ''}`;
 }
