@@ -35,8 +35,12 @@ const TOKEN = new RegExp(
   TOKEN_FORMATS.map(([prefix, secret]) => `${prefix.source}(${secret.source.replaceAll(',}', ',4096}')})`).join('|'),
   'g',
 );
-const ASSIGNED =
-  /(?:secret|passw(?:or)?d|(?:api|access|secret|private)[_-]?key|(?:api|access|auth|refresh|session)[_-]?token)["']?[ \t]{0,40}(?::=?|=>?)[ \t]{0,40}["']?([\w+/-]{24,4096}={0,2})(?=["'\s]|$)/gi;
+const ASSIGNMENT =
+  /(?:secret|passw(?:or)?d|(?:api|access|secret|private)[_-]?key(?:_base)?|(?:api|access|auth|refresh|session)-?token|_token)["']?\]?[ \t]{0,40}(?::=?|=>?|>)[ \t]{0,40}/;
+/** Key generators mix in punctuation, which only quotes can tell from code. */
+const QUOTED_VALUE = /["']([\w!@#$%^&*()=+-]{24,4096})(?=["'])/;
+const PLAIN_VALUE = /["'`]?([\w+/-]{24,4096}={0,2})(?=["'`\s&]|<\/|;[\w"']|$)/;
+const ASSIGNED = new RegExp(`${ASSIGNMENT.source}(?:${QUOTED_VALUE.source}|${PLAIN_VALUE.source})`, 'gi');
 const URL_PASSWORD = /:\/\/[\w.%+-]{0,100}:([\w.%+!*~^&=-]{8,200})(?=@[\w[])/g;
 const ENCODED_PEM = /LS0tLS1CRUdJTi[A-Za-z\d+/]{80,32768}/g;
 const KEY_MARKER = /(BEGIN|END) [A-Z\d ]{0,24}PRIVATE KEY/g;
@@ -79,7 +83,7 @@ function tokensIn(text: string): Range[] {
     }
   };
   collect(TOKEN, (secret, start) => startsWord(text, start) && !/^[xX_-]+$/.test(secret));
-  collect(ASSIGNED, (value) => /^(?=.*[a-f])(?=.*\d)[a-f\d]{32,}$/.test(value) || looksRandom(value));
+  collect(ASSIGNED, isGenerated);
   collect(URL_PASSWORD, (value) => /\d/.test(value.replace(/%../g, '')) && /[a-z]/i.test(value));
   collect(ENCODED_PEM, (value) => atob(value.slice(0, 60)).includes('PRIVATE'));
   return ranges;
@@ -89,10 +93,19 @@ function startsWord(text: string, at: number): boolean {
   return /(?:^|[^A-Za-z\d]|\\[nrt]|%[\dA-F]{2}|\[[\d;]*m)$/.test(text.slice(Math.max(0, at - 8), at));
 }
 
-/** Names are made of words; random text keeps switching between capitals, small letters and digits. */
+function isGenerated(value: string): boolean {
+  if (/[!@#$%^&*()]/.test(value)) return /\d/.test(value) && isChoppy(value);
+  return /^(?=.*[a-f])(?=.*\d)[a-f\d]{32,}$/.test(value) || looksRandom(value);
+}
+
 function looksRandom(value: string): boolean {
-  const pieces = value.match(/[A-Z][a-z]{2,}|[a-z]+|[A-Z]+|\d+/g) ?? [];
-  return /[a-z]/.test(value) && /[A-Z]/.test(value) && pieces.length * 3.2 >= value.length;
+  return /[a-z]/.test(value) && /[A-Z]/.test(value) && isChoppy(value);
+}
+
+/** Names are made of words; random text keeps switching between capitals, small letters, digits and signs. */
+function isChoppy(value: string): boolean {
+  const pieces = value.match(/[A-Z][a-z]{2,}|[a-z]+|[A-Z]+|\d+|[!@#$%^&*()]/g) ?? [];
+  return pieces.length * 3.2 >= value.length;
 }
 
 /** Code that only names a marker has no base64 beside it, and is left alone. Either marker may have been cut off. */

@@ -35,6 +35,19 @@ test.each([
   expect(maskSecrets(`a "${prefix}${secret}" b`)).toBe(`a "${prefix}${'[masked'.padEnd(secret.length - 1, '*')}]" b`);
 });
 
+test.each([
+  ["SECRET_KEY = '", 'django-insecure-k3$v!9q(x2@7m#z0^b_5w&r8)c+1t=h6*y4e%u-o2p!l9d$a7s', "'"],
+  ["app.config['SECRET_KEY'] = '", random(32), "'"],
+  ['secret_key_base: ', createHash('sha512').digest('hex'), '\n'],
+  ['DEPLOY_TOKEN=', random(40), '\n'],
+  ['"Server=db;Password=', random(28), ';Encrypt=true"'],
+  ['https://a.example/?api_key=', random(32), '&page=2'],
+  ['<password>', random(30), '</password>'],
+  ['apiKey: `', random(32), '`'],
+])('masks a random value after %s', (before, secret, after) => {
+  expect(maskSecrets(before + secret + after)).toBe(`${before}${'[masked'.padEnd(secret.length - 1, '*')}]${after}`);
+});
+
 test('masks a password in an address, and an encoded key', () => {
   expect(maskSecrets('postgres://app:s3cr3tPassw0rd@db/x')).toBe('postgres://app:[masked******]@db/x');
   expect(maskSecrets(`key: ${btoa(KEY)}`)).toMatch(/^key: \[masked\*+\]=*$/);
@@ -58,6 +71,7 @@ test.each([
 test.each([
   'const user = { password: undefined, secret: null, apiKey: process.env.API_KEY };',
   'password = getPasswordFromKeychainService2()',
+  'password: "$(DATABASE_PASSWORD_FOR_REGION_2)" secret = "%(oauth2_client_secret_value)s"',
   'secret = DefaultOAuth2ClientSecretProvider',
   'SECRET_KEY = "DJANGO_SECRET_KEY_FROM_THE_ENVIRONMENT"',
   'if (pem.startsWith("-----BEGIN PRIVATE KEY-----")) return createPrivateKeyFromPkcs8EncodedData(pem, "-----END PRIVATE KEY-----");',

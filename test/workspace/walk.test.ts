@@ -122,6 +122,13 @@ describe('secret files', () => {
     '.aws/config',
     'credentials.json',
     '.npmrc',
+    '.env~',
+    '#.env#',
+    '.env copy',
+    'id_rsa.bak',
+    'server.key.old',
+    'credentials (1).json',
+    'terraform.tfstate.backup',
   ])('%s is one', (path) => expect(isSecretFile(path)).toBe(true));
   test.each([
     '.env.example',
