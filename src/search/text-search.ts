@@ -26,12 +26,20 @@ export interface TextMatches {
 const CHUNK_BYTES = 2 * 1024 * 1024;
 const CHUNK_TIMEOUT_MS = 1000;
 
+/** As in grep, a match lies within a line, unless the pattern asks for a line break. */
+const ASKS_FOR_BREAK = /\n|\\[nr]|\[(\\s\\S|\\S\\s|\\w\\W|\\d\\D|\^)\]/;
+const NEGATED_CLASS_OR_BACKSLASH = /\\\\|\\\[|\[\^(?:\\.|[^\]\\])+\]/g;
+/** Syntax of other dialects that JavaScript would take for plain letters, and so find nothing. */
+const FOREIGN_SYNTAX = /(?<=(?<!\\)(?:\\\\)*)(?:\\[AzZhHKQER]|\[:\^?[a-z]{4,6}:\](?=.*\]))/;
+
 export function searchText(
   snapshot: Snapshot,
   text: string,
   { isRegex, limit, filter }: { isRegex: boolean; limit: number; filter?: PathFilter },
 ): TextMatches {
   const pattern = isRegex ? compile(text) : new RegExp(escapeRegExp(text).replaceAll('\r\n', '\n'), 'g');
+  const isLinewise = isRegex && !ASKS_FOR_BREAK.test(text.replace(NEGATED_CLASS_OR_BACKSLASH, '.'));
+  const seesCarriageReturns = isRegex && !isLinewise && text.includes('\\r');
   const candidates = (isRegex ? snapshot.files : filesThatMayHold(snapshot, text)).filter(
     ({ path }) => filter?.(path) ?? true,
   );
@@ -41,10 +49,14 @@ export function searchText(
   for (let next = 0; next < files.length; ) {
     const chunk: [IndexedFile, SourceText][] = [];
     for (let bytes = 0; next < files.length && bytes < CHUNK_BYTES; bytes += files[next++].size) {
-      chunk.push([files[next], withPlainLineEnds(snapshot.source(files[next]))]);
+      const source = snapshot.source(files[next]);
+      chunk.push([files[next], seesCarriageReturns ? source : withPlainLineEnds(source)]);
     }
     const scan = (): void => {
-      for (const [file, source] of chunk) scanFile(file, source, pattern, limit, result);
+      for (const [file, source] of chunk) {
+        for (const match of (isLinewise ? matchesWithinLines : matchesAcrossLines)(source, pattern))
+          if (result.total++ < limit) result.matches.push({ file, ...match });
+      }
     };
     if (isRegex) withTimeLimit(scan);
     else scan();
@@ -60,6 +72,11 @@ function withPlainLineEnds(source: SourceText): SourceText {
 const normalised = memoized(({ text }: SourceText) => new SourceText(text.replaceAll('\r\n', '\n')));
 
 function compile(text: string): RegExp {
+  const [foreign] = FOREIGN_SYNTAX.exec(text) ?? [];
+  if (foreign) {
+    const advice = 'Use ^, $, \\w, \\s or a class such as [a-z]; for literal text, use mode "exact".';
+    throw new PithError('invalid_regex', `${foreign} is not JavaScript's syntax. ${advice}`);
+  }
   const ignoreCase = text.startsWith('(?i)');
   const flags = `gm${ignoreCase ? 'i' : ''}${/\\[pP]\{|\\u\{/.test(text) ? 'u' : ''}`;
   try {
@@ -69,18 +86,28 @@ function compile(text: string): RegExp {
   }
 }
 
-function scanFile(file: IndexedFile, source: SourceText, pattern: RegExp, limit: number, result: TextMatches): void {
-  pattern.lastIndex = 0;
-  for (
-    let match = pattern.exec(source.text);
-    match && match.index < source.text.length;
-    match = pattern.exec(source.text)
-  ) {
-    const line = source.lineAt(match.index);
+type Place = Omit<TextMatch, 'file'>;
+
+/** The first match that starts on each line. */
+function* matchesAcrossLines(source: SourceText, pattern: RegExp): Generator<Place> {
+  for (let line = 1; line <= source.lineCount; line++) {
+    pattern.lastIndex = source.offsetOf(line);
+    const match = pattern.exec(source.text);
+    if (!match || match.index >= source.text.length) return;
+    line = source.lineAt(match.index);
     const endLine = source.lineAt(match.index + Math.max(match[0].length - 1, 0));
-    if (result.total++ < limit)
-      result.matches.push({ file, line, endLine, column: match.index - source.offsetOf(line) });
-    pattern.lastIndex = source.offsetOf(line + 1);
+    yield { line, endLine, column: match.index - source.offsetOf(line) };
+  }
+}
+
+/** One pass over the whole text finds the lines worth a look, unless a class such as `[^;]*` would run on through it. */
+function* matchesWithinLines(source: SourceText, pattern: RegExp): Generator<Place> {
+  const lines = /\[\^|\\[WD]/.test(pattern.source)
+    ? Array.from({ length: source.lineCount }, (_, index) => index + 1)
+    : Array.from(matchesAcrossLines(source, pattern), ({ line }) => line);
+  for (const line of lines) {
+    const column = source.line(line).search(pattern);
+    if (column >= 0) yield { line, endLine: line, column };
   }
 }
 

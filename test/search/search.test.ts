@@ -41,6 +41,26 @@ test('exact and regex modes, scoped by folder or glob', async () => {
   expect((await project.call('search_source', { query: '(', mode: 'regex' })).text).toContain('[invalid_regex]');
 });
 
+test.each(['\n', '\r\n'])('a regex matches within a line unless it names a break, with %j', async (ending) => {
+  const lines = ['def one():', '    return 1  ', '', 'def two():', '    return 2', ''];
+  const project = new Project({ 'a.py': lines.join(ending) });
+  const found = async (query: string) => {
+    const { structured } = await project.call('search_source', { query, mode: 'regex' });
+    return structured.error?.code ?? structured.hits.map(({ line, end_line }) => `${line}-${end_line}`).join();
+  };
+  expect(await found('^\\s*def two')).toBe('4-4');
+  project.write({ 'b.txt': 'some words\n'.repeat(20_000) });
+  expect(await found('[^@]*two')).toBe('4-4');
+  expect(await found('^$')).toBe('3-3');
+  expect(await found('two\\(\\):\\r')).toBe(ending === '\n' ? '' : '4-4');
+  expect(await found('\\s+$')).toBe('2-2');
+  expect(await found('def[^#\\n]*\\s*return')).toBe('');
+  expect(await found('two\\(\\):\\n\\s+return')).toBe('4-5');
+  expect(await found('one[\\s\\S]*two')).toBe('1-4');
+  for (const query of ['[[:alpha:]]+', '\\Adef', 'def\\hone']) expect(await found(query)).toBe('invalid_regex');
+  expect(await found('C:\\\\Apps|x\\[:stop:\\]')).toBe('');
+});
+
 test('exact search finds every piece of a file', async () => {
   const text =
     'import { readHTTPFile } from "io"; const one = 1, two_b = fn(one); // tail note here\nrun(async () => { function inner() { go.now(fast) } }); more.text(here);\nclass A { x = big.value; m() { return 1 } /* loose word here */ }\n';
