@@ -96,7 +96,7 @@ export class Ledger {
         }
       });
     // A user who deletes the folder starts afresh, also while a server has the database open.
-    if (this.opened && !existsSync(this.opened.path)) this.close();
+    if (this.opened?.isOrphaned) this.close();
     try {
       return attempt();
     } catch (error) {

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename } from 'node:path';
 import type * as sqlite from '@photostructure/sqlite';
@@ -20,6 +20,7 @@ function connect(path: string, timeout: number): sqlite.DatabaseSyncInstance {
 /** An owner-only SQLite database in WAL mode that several processes may share. */
 export class Database {
   private readonly connection: sqlite.DatabaseSyncInstance;
+  private readonly inode?: bigint;
   private readonly statements = new Map<string, sqlite.StatementSyncInstance>();
 
   /** `migrations[n]` takes the schema from version n to n + 1. A released one is never edited. */
@@ -29,6 +30,7 @@ export class Database {
     pageBytes = 4096,
   ) {
     this.connection = connect(path, BUSY_TIMEOUT_MS);
+    this.inode = inodeAt(path);
     try {
       this.exec(`PRAGMA page_size = ${pageBytes}`);
       this.enterWalMode();
@@ -38,6 +40,11 @@ export class Database {
       this.close();
       throw error;
     }
+  }
+
+  /** Whether its file was deleted or replaced, after which no other process sees its rows or its locks. */
+  get isOrphaned(): boolean {
+    return inodeAt(this.path) !== this.inode;
   }
 
   exec(sql: string): void {
@@ -147,6 +154,10 @@ export function withConnection<T>(path: string, work: (connection: sqlite.Databa
 
 export function deleteDatabase(path: string): void {
   for (const suffix of ['', '-wal', '-shm']) rmSync(path + suffix, { force: true });
+}
+
+function inodeAt(path: string): bigint | undefined {
+  return statSync(path, { bigint: true, throwIfNoEntry: false })?.ino;
 }
 
 function isBusy(error: unknown): boolean {

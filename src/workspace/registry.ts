@@ -22,7 +22,7 @@ export class Registry {
   }
 
   list(): Registration[] {
-    if (!this.opened && !existsSync(this.path)) return [];
+    if (!existsSync(this.path)) return [];
     return this.database.all<Registration>('SELECT id, root FROM repositories ORDER BY id');
   }
 
@@ -56,6 +56,7 @@ export class Registry {
 
   close(): void {
     this.opened?.close();
+    this.opened = undefined;
   }
 
   private find(id: string): Registration {
@@ -66,6 +67,7 @@ export class Registry {
   }
 
   private get database(): Database {
+    if (this.opened?.isOrphaned) this.close();
     this.opened ??= new Database(this.path, MIGRATIONS);
     return this.opened;
   }

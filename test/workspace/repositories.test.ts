@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { exposedPaths } from '../../src/storage/private-files.ts';
@@ -91,4 +91,15 @@ test('paths across the WSL boundary get advice', () => {
   expect(wslAdvice('/mnt/c/code', 'linux', '5.15-microsoft-standard-WSL2')?.fix).toContain('Linux file system');
   expect(wslAdvice('\\\\wsl.localhost\\Ubuntu\\code', 'win32', '10')?.fix).toContain('wsl pith serve');
   expect(wslAdvice('/mnt/c/code', 'linux', '6.1')).toBeUndefined();
+});
+
+test('a running server follows a registry that was deleted and made again', async () => {
+  const project = new Project({ 'a.py': 'x = 1' });
+  const ids = async () =>
+    (await project.call('list_repositories')).structured.repositories.map(({ repo_id }) => repo_id);
+  project.engine.registry.register('old', project.root);
+  expect(await ids()).toEqual(['old']);
+  rmSync(project.pithHome, { recursive: true });
+  project.run(['register', '--repo-id', 'new', '--root', '.']);
+  expect(await ids()).toEqual(['new']);
 });
