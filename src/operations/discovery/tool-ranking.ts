@@ -1,5 +1,6 @@
 import { Vocabulary } from '../../index/words.ts';
 import { termsOf } from '../../memory/terms.ts';
+import { rarity } from '../../search/ranking/statistics.ts';
 import { memoized, sum } from '../../support/collections.ts';
 import type { Operation } from '../operation.ts';
 import { fullSchema } from '../schema.ts';
@@ -58,8 +59,7 @@ export function rankTools(
   );
   const weights = featuresIn(text, new Vocabulary()).map(({ key, weight, position }) => {
     const holders = sum(operations.map((operation) => Math.min(1, countsOf(operation).get(key) ?? 0)));
-    const rarity = Math.log(1 + operations.length / (holders + 1));
-    return { key, weight: rarity * weight * 2 ** (-position / HALVING_WORDS) };
+    return { key, weight: rarity(holders, operations.length) * weight * 2 ** (-position / HALVING_WORDS) };
   });
   return operations
     .map((operation) => {
