@@ -56,8 +56,10 @@ export function agentOf({ agentId, connectionId }: Identity, surface: string, su
   const name = subagent === undefined || subagent === null ? undefined : checkedName(subagent, 'agent_id');
   if (agentId) return { id: checkedName(agentId, 'PITH_AGENT_ID'), names: [agentId], isShared: false };
   const base = connectionId ? `agent-${connectionId}` : surface;
-  if (name === undefined) return { id: base, names: [base], isShared: !connectionId };
-  return { id: `${base}/${name}`, names: [`${base}/${name}`, base, name], isShared: false };
+  // Replies name the caller in full, and it may pass that name back.
+  if (name === undefined || name === base) return { id: base, names: [base], isShared: !connectionId };
+  const bare = name.startsWith(`${base}/`) ? checkedName(name.slice(base.length + 1), 'agent_id') : name;
+  return { id: `${base}/${bare}`, names: [`${base}/${bare}`, base, bare], isShared: false };
 }
 
 export function checkedName(name: unknown, source: string): string {

@@ -95,3 +95,16 @@ test("markers and locks show in other agents' results, and fade", async () => {
   await ann('agent_bus', { action: 'unmark', target: 'src' });
   expect(await seen(bob)).toMatchObject([{ type: 'lock' }]);
 });
+
+test.each([
+  ['a server', { connectionId: 'a' }, undefined],
+  ['a subagent', { connectionId: 'a' }, 'x'],
+  ['a command', {}, undefined],
+])('%s releases its lock under the name in held_by, and another server cannot', async (_, identity, agent_id) => {
+  const project = new Project();
+  const call = agent(project, identity);
+  const { held_by } = await call('memory_lock', { resource_key: 'r', agent_id });
+  const release = { resource_key: 'r', agent_id: held_by };
+  expect((await agent(project, { connectionId: 'b' })('memory_unlock', release)).code).toBe('not_holder');
+  expect((await call('memory_unlock', release)).status).toBe('released');
+});
