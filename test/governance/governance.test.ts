@@ -201,3 +201,14 @@ test('the audit log has who, what and how it ended, no text, and a bound', async
   for (let call = 0; call < 45; call++) await worker('memory_search');
   expect((await person('audit_logs', { limit: 100 })).logs.length).toSatisfy((count) => count >= 18 && count <= 20);
 });
+
+test('a policy warns of a mistyped name, is audited, and is not explained by a lifted pause', async () => {
+  const { person, control, worker } = governed();
+  await worker('memory_search');
+  expect((await control('set_policy', 'wroker', { policy: 'read_only' })).warnings).toEqual(['agent_unseen']);
+  expect((await control('set_policy', 'worker', { policy: 'read_only' })).warnings).toEqual([]);
+  expect((await person('audit_logs')).logs[0].detail).toContain('on worker: policy read_only');
+  await control('pause', 'worker', { reason: 'looping' });
+  await control('resume', 'worker');
+  expect((await worker('memory_put', { key: 'k', value: 1 })).said).toMatch(/policy_denied.*changes something\.$/);
+});

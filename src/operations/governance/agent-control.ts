@@ -71,12 +71,13 @@ async function control(database: Database, input: Input, reason: Partial<Rule>, 
   call.auditDetail = `on ${agent}`;
   const changes: Partial<Record<Input['action'], Partial<Rule>>> = {
     pause: { paused: true },
-    resume: { paused: false },
+    resume: { paused: false, reason: null },
     block: { blocked: true },
-    unblock: { blocked: false },
+    unblock: { blocked: false, reason: null },
   };
   const change = action === 'set_policy' ? await policyOf(input) : changes[action];
   const rule = changeRule(database, agent, { ...change, ...reason });
+  if (action === 'set_policy') call.auditDetail += `: ${policyText(rule)}`;
   let revoked: number | undefined;
   // A blocked agent cannot release its locks, and is not coming back to them.
   if (action === 'revoke_locks' || action === 'block') {
@@ -89,7 +90,8 @@ async function control(database: Database, input: Input, reason: Partial<Rule>, 
   const agents = listAgents(database);
   // A subagent may still be paused through its server.
   const state = agents.find((known) => known.agent === agent)?.state ?? stateOf([rule]);
-  if (state !== 'active' && !agents.some((known) => known.calls && isNamed(known.agent, agent))) {
+  const isRestricted = state !== 'active' || rule.policy !== 'full';
+  if (isRestricted && !agents.some((known) => known.calls && isNamed(known.agent, agent))) {
     call.warnings.set('agent_unseen', `No agent of this name has called yet; the rule will bind one that does.`);
   }
   return {
