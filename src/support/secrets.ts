@@ -69,7 +69,7 @@ export function hasMask(text: string): boolean {
   return /\[masked(\*|\]@)/.test(text);
 }
 
-function maskOf(length: number): string {
+export function maskOf(length: number): string {
   return length > MASK_LABEL.length ? `${MASK_LABEL.padEnd(length - 1, '*')}]` : '*'.repeat(length);
 }
 

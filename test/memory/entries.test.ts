@@ -205,3 +205,35 @@ test('a folder keeps its memory when it becomes a git repository', async () => {
   project.git('init', '-q');
   expect((await agent(project, {}, { engine: project.newEngine() })('memory_get', { key: 'k' })).value).toBe(1);
 });
+
+test('a password or token is masked for its name, and a note on where to find one is not', async () => {
+  const call = agent(new Project());
+  const stored = async (value: unknown, key = 'k') => {
+    await call('memory_put', { key, value });
+    return (await call('memory_get', { key })).value;
+  };
+  const [password, token] = ['Tr0ub4dor&3', '8f3kD92mZq7Lx0Pw5Rt1'];
+  expect(await stored(password, 'db_password')).toBe('[masked***]');
+  expect(await stored({ user: 'root', password })).toEqual({ user: 'root', password: '[masked***]' });
+  expect(await stored(`DB_PASSWORD=${password} npm start`)).toBe('DB_PASSWORD=[masked***] npm start');
+  for (const name of ['Authorization: Bearer ', '?token=', '"apiKey": "'])
+    expect(await stored(name + token)).toBe(`${name}[masked************]`);
+  const harmless = [
+    'password: $DB_PASS_2',
+    'password: STAGING_PASSWORD_2',
+    'password = sha256(input)',
+    'password: op://vault/db2/login',
+    'secret: my-app/staging-2/database',
+    'token: GITHUB_TOKEN_FOR_V2',
+    'max_token: 100000000',
+    'Bearer authentication',
+  ];
+  expect(await stored(harmless)).toEqual(harmless);
+});
+
+test('a value that is nested too deeply is refused', async () => {
+  const nested = (depth: number) => ({ key: 'k', value: JSON.parse('['.repeat(depth) + ']'.repeat(depth)) });
+  const call = agent(new Project());
+  expect((await call('memory_put', nested(200))).status).toBe('stored');
+  expect((await call('memory_put', nested(3000))).code).toBe('too_large');
+});
