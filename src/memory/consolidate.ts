@@ -67,7 +67,7 @@ export function consolidate(database: Database, { source, target, prefix, prune,
 
 class Summary {
   duplicates = 0;
-  private readonly items = new Map<string, Item>();
+  private readonly items = new Map<string, Omit<Item, 'keys'> & { keys: Set<string> }>();
   private bytes = this.json().length;
 
   /** Adds all of an entry, or nothing if it might not fit. */
@@ -76,17 +76,17 @@ class Summary {
     let bytes = this.bytes;
     for (const { item, identity } of items) {
       const known = this.items.get(identity);
-      const added = known ? item.keys.filter((key) => !known.keys.includes(key)) : item;
+      const added = known ? item.keys.filter((key) => !known.keys.has(key)) : item;
       bytes += Buffer.byteLength(JSON.stringify(added)) + 1;
     }
     if (bytes > MAX_VALUE_BYTES) return false;
     this.bytes = bytes;
     for (const { item, identity } of items) {
       const known = this.items.get(identity);
-      if (!known) this.items.set(identity, item);
+      if (!known) this.items.set(identity, { ...item, keys: new Set(item.keys) });
       else {
         this.duplicates++;
-        known.keys.push(...item.keys.filter((key) => !known.keys.includes(key)));
+        for (const key of item.keys) known.keys.add(key);
         if (item.updated > known.updated) known.updated = item.updated;
       }
     }
@@ -94,7 +94,9 @@ class Summary {
   }
 
   json(): string {
-    return JSON.stringify({ consolidated: [...this.items.values()] });
+    return JSON.stringify({
+      consolidated: Array.from(this.items.values(), (item) => ({ ...item, keys: [...item.keys] })),
+    });
   }
 }
 
