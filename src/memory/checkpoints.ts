@@ -90,3 +90,7 @@ export function defaultTask(agentName: string | undefined, root: string): string
   const layout = gitLayout(root);
   return agentName ?? (layout && layout.gitDir !== layout.commonDir ? basename(root) : 'main');
 }
+
+export function renameTask(database: Database, project: string, task: string, name: string): void {
+  database.run('UPDATE checkpoints SET task = ? WHERE project = ? AND task = ?', name, project, task);
+}

@@ -52,6 +52,7 @@ test('facts are grouped, related and superseded, never overwritten', async () =>
   expect((await call('memory_link', { text: 'x', relates_to: [99] })).code).toBe('not_found');
   expect((await call('memory_link', { text: 'x', symbols: ['refund'] })).said).toMatch(/ambiguous.*other.py:refund/);
   expect((await call('memory_link', { text: 'x', symbols: ['char'] })).code).toBe('not_found');
+  expect((await call('memory_link', { text: 'Runs online', id: 2 })).said).toContain('supersedes=2');
   expect(await ids()).toEqual([2, 3]);
   expect(await ids({ topic: 'storage', history: true })).toEqual([3, 1]);
   expect(await ids({ id: 2 })).toEqual([2, 3]);
@@ -136,4 +137,33 @@ test('the wake-up brief keeps to 300 tokens, and the task leads', async () => {
     expect((await tokenCounter())(text)).toBeLessThanOrEqual(300);
     expect(text).toMatch(/Task main.*目标.*\n planned next: step 0.*\n blocked by: block 0[\s\S]*\nMore: /);
   }
+});
+
+test('quoted source brings the facts and markers of the symbol that holds it, not of one that it names', async () => {
+  const source =
+    'class A:\n    def go(self):\n        return 1\n\n\nclass B:\n    def go(self):\n        return self.inner.go()\n';
+  const project = new Project({ 'a.py': source });
+  const [ann, bob] = [agent(project, { agentId: 'ann' }), agent(project, { agentId: 'bob' })];
+  await ann('memory_link', { text: 'Slow.', symbols: ['A.go'] });
+  await ann('agent_bus', { marker: 'claimed', target: 'B.go' });
+  const about = async (mode: string) =>
+    (await bob('read_source', { path: 'a.py', mode })).annotations?.map(({ symbol }) => symbol);
+  expect([await about('lines:3-3'), await about('lines:8-8'), await about('lines:4-6')]).toEqual([
+    ['A.go'],
+    ['B.go'],
+    undefined,
+  ]);
+});
+
+test("two unnamed sessions with different goals do not replace each other's state", async () => {
+  const project = new Project();
+  const [first, second] = [agent(project, { connectionId: 'a' }), agent(project, { connectionId: 'b' })];
+  const state = async (call) => (await call('memory_checkpoint', { action: 'show' })).items.map(({ text }) => text);
+  await first('memory_checkpoint', { goal: 'Refunds', blockers: ['no sandbox'] });
+  expect((await second('memory_checkpoint', { goal: 'Docs' })).earlier_task).toBe('agent-a');
+  await first('memory_checkpoint', { done: ['read'] });
+  await second('memory_checkpoint', { done: ['outline'] });
+  await second('memory_checkpoint', { goal: 'The manual' });
+  expect(await state(first)).toEqual(['Refunds', 'no sandbox', 'read']);
+  expect(await state(second)).toEqual(['The manual', 'outline']);
 });

@@ -1,10 +1,8 @@
-import type { Snapshot } from '../../index/snapshot.ts';
 import { stateOf } from '../../memory/anchors.ts';
 import { factsAbout } from '../../memory/facts.ts';
 import { listLocks } from '../../memory/locks.ts';
 import { listMarkers, type Place, placeName } from '../../memory/markers.ts';
 import { oneLine } from '../../memory/presentation.ts';
-import { escapeRegExp } from '../../support/text.ts';
 import { isoDay } from '../../support/time.ts';
 import type { Repository } from '../../workspace/repositories.ts';
 import type { Call } from '../call.ts';
@@ -13,6 +11,7 @@ import type { Annotation } from '../reply.ts';
 import { markerData, markerText } from './bus.ts';
 import { ANCHOR_FLAGS } from './fact-view.ts';
 import { heldText, remainingSeconds } from './locks.ts';
+import { fileProminence, symbolProminence } from './prominence.ts';
 import { memoryOf } from './shared.ts';
 
 const FACT_LENGTH = 300;
@@ -35,7 +34,15 @@ export async function annotationsFor(call: Call, fullView: () => View): Promise<
     const prefix = repoId === '*' ? `${id}:` : '';
     const pathsIn = ({ files = [] }: View): string[] =>
       files.flatMap(({ path }) => (path.startsWith(prefix) ? [path.slice(prefix.length)] : []));
-    const about = (place: Place) => (shown: View) => prominence(place, pathsIn(shown), shown);
+    const paths = pathsIn(view);
+    const facts = factsAbout(database, family, paths);
+    const needsIndex = facts.length > 0 || markers.some(({ path, symbol }) => symbol && paths.includes(path));
+    const opened = call.opened.find(({ repository }) => repository.id === id);
+    const snapshot = needsIndex ? (opened ?? (await call.open(id))).snapshot : undefined;
+    const about = (place: Place) => (shown: View) => {
+      if (!place.symbol) return fileProminence(place.path, pathsIn(shown), shown);
+      return snapshot && pathsIn(shown).includes(place.path) ? symbolProminence(place, snapshot, shown) : undefined;
+    };
     for (const marker of markers) {
       annotations.push({
         text: `[marker] ${markerText(marker)}`,
@@ -47,13 +54,11 @@ export async function annotationsFor(call: Call, fullView: () => View): Promise<
       const data = { type: 'lock', path: lock.resource, held_by: lock.holder, remaining_sec: remainingSeconds(lock) };
       annotations.push({ text: `[lock] ${heldText(lock)}`, data, rankIn: about({ path: lock.resource, symbol: '' }) });
     }
-    let snapshot: Snapshot | undefined = call.opened.find(({ repository }) => repository.id === id)?.snapshot;
-    for (const { id: fact, kind, text, createdAt, anchors } of factsAbout(database, family, pathsIn(view))) {
+    for (const { id: fact, kind, text, createdAt, anchors } of facts) {
       const anchor = anchors
         .filter((one) => about(one)(view as View) !== undefined)
         .sort((a, b) => (about(a)(view as View) ?? 0) - (about(b)(view as View) ?? 0))[0];
-      if (!anchor) continue;
-      snapshot ??= (await call.open(id)).snapshot;
+      if (!anchor || !snapshot) continue;
       const state = stateOf(snapshot, anchor);
       const said = oneLine(text, FACT_LENGTH);
       annotations.push({
@@ -81,18 +86,4 @@ function ownRepository(call: Call, repoId: string | undefined): Repository[] {
     // The reply is about something else, such as a command's output or a remote index.
     return [];
   }
-}
-
-/** How early a view shows a place, or nothing if it does not. A file, or a folder, comes before its symbols. */
-function prominence({ path, symbol }: Place, paths: string[], { text }: View): number | undefined {
-  if (!paths.some((shown) => shown === path || (!symbol && shown.startsWith(`${path}/`)))) return undefined;
-  const from = Math.max(0, text.indexOf(path));
-  if (!symbol) return from;
-  const name = symbol.slice(symbol.lastIndexOf('.') + 1) || symbol;
-  // A line that locates a namesake, such as another class's method, is not about this symbol.
-  const located = text.split('\n').filter((line) => line.startsWith(`${path}:`) && line.includes(`.${name}`));
-  if (located.length && !text.includes(symbol)) return undefined;
-  const word = new RegExp(`(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`, 'g');
-  word.lastIndex = text.lastIndexOf('\n', from) + 1;
-  return word.exec(text)?.index;
 }

@@ -1,6 +1,13 @@
 import * as z from 'zod';
 import { BRIEF_TOKENS, briefOf } from '../../memory/brief.ts';
-import { addCheckpoint, defaultTask, openTasks, type TaskState, taskState } from '../../memory/checkpoints.ts';
+import {
+  addCheckpoint,
+  defaultTask,
+  openTasks,
+  renameTask,
+  type TaskState,
+  taskState,
+} from '../../memory/checkpoints.ts';
 import { refuseSecretNames } from '../../memory/masking.ts';
 import { nameText, progressFields } from '../../memory/names.ts';
 import { BACKGROUND_MARK, oneLine } from '../../memory/presentation.ts';
@@ -40,7 +47,9 @@ export const memoryCheckpoint = defineOperation({
   async run(input, call) {
     const { family: project, root } = call.repositories.find(input.repo_id);
     const database = memoryOf(call);
-    const task = input.task ?? defaultTask(call.session.identity.agentId ?? input.agent_id, root);
+    const [self, open] = [call.agent.id, openTasks(database, project)];
+    const ownName = call.session.identity.agentId ?? input.agent_id;
+    const task = input.task ?? (open.includes(self) ? self : defaultTask(ownName, root));
     const action = actionOf(input);
     const changes = progress.parse(input);
     const hasChanges = Object.keys(changes).length > 0;
@@ -53,7 +62,6 @@ export const memoryCheckpoint = defineOperation({
           data: { status: brief ? 'found' : 'not_found', brief },
         };
       }
-      const open = openTasks(database, project);
       const name = input.task ?? (open.includes(task) ? task : (open[0] ?? task));
       return stateDraft(
         taskState(database, project, name),
@@ -64,24 +72,23 @@ export const memoryCheckpoint = defineOperation({
     if (!hasChanges && action === 'save')
       throw new PithError('invalid_argument', `Nothing to save. Give any of: ${FIELDS.join(', ')}.`);
     if (!hasChanges && taskState(database, project, task)?.isFinished !== false) {
-      throw new PithError(
-        'not_found',
-        `No open task is named "${task}". Open: ${openTasks(database, project).join(', ') || 'none'}.`,
-      );
+      throw new PithError('not_found', `No open task is named "${task}". Open: ${open.join(', ') || 'none'}.`);
     }
     refuseSecretNames({ task });
     const isFinal = action === 'finish';
-    addCheckpoint(database, project, {
-      task,
-      agent: call.agent.id,
-      createdAt: Date.now(),
-      isFinal,
-      progress: withoutSecrets(call, changes),
+    const saved = withoutSecrets(call, changes);
+    const moved = database.write(() => {
+      // Callers without a name share the default task, so one's new goal must not replace another's work.
+      const other = !input.task && !ownName && saved.goal ? taskState(database, project, task) : undefined;
+      const isOthers = other?.goal && !other.isFinished && other.agent !== self && other.goal !== saved.goal;
+      if (isOthers) renameTask(database, project, task, other.agent);
+      addCheckpoint(database, project, { task, agent: self, createdAt: Date.now(), isFinal, progress: saved });
+      return isOthers ? other.agent : undefined;
     });
     const checkpoint = taskState(database, project, task)?.checkpoints;
     return {
-      text: `stored checkpoint ${checkpoint} of task ${task}${isFinal ? ', now finished' : ''}`,
-      data: { status: 'stored', task, checkpoint, finished: isFinal },
+      text: `stored checkpoint ${checkpoint} of task ${task}${isFinal ? ', now finished' : ''}${moved ? `; the work on its earlier goal is now task ${moved}` : ''}`,
+      data: { status: 'stored', task, checkpoint, finished: isFinal, earlier_task: moved },
     };
   },
 });

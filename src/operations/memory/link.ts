@@ -73,6 +73,8 @@ function actionOf({ action, text, relates_to, supersedes }: Record<string, unkno
 }
 
 async function add(input: Input, project: string, call: Call): Promise<View> {
+  if (input.id !== undefined)
+    throw new PithError('invalid_argument', `id: a fact is never edited. To replace it, pass supersedes=${input.id}.`);
   const database = memoryOf(call);
   const text = withoutSecrets(call, required(input.text, 'text', 'add'));
   const old = input.supersedes === undefined ? undefined : getFact(database, project, input.supersedes);

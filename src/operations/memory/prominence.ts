@@ -1,0 +1,53 @@
+import type { Snapshot } from '../../index/snapshot.ts';
+import type { Place } from '../../memory/markers.ts';
+import { memoized } from '../../support/collections.ts';
+import { escapeRegExp } from '../../support/text.ts';
+import type { View } from '../operation.ts';
+
+/** A numbered line of source in a reply, and where it stands there. */
+interface Quoted {
+  path: string;
+  line: number;
+  at: number;
+}
+
+/** Source belongs to the file that the last heading above it names. */
+const quotedIn = memoized(({ text, files = [] }: View): Quoted[] => {
+  const quoted: Quoted[] = [];
+  let path: string | undefined;
+  for (const { 0: row, index: at } of text.matchAll(/^.+/gm)) {
+    const number = /^\+?(\d+)\t/.exec(row);
+    if (!number)
+      path = files.find((file) => row.startsWith(`${file.path}:`) || row.startsWith(`${file.path},`))?.path ?? path;
+    else if (path) quoted.push({ path, line: Number(number[1]), at });
+  }
+  return quoted;
+});
+
+/** How early a view shows a file or folder, or nothing if it does not. It comes before its symbols. */
+export function fileProminence(path: string, paths: string[], { text }: View): number | undefined {
+  if (!paths.some((shown) => shown === path || shown.startsWith(`${path}/`))) return undefined;
+  return Math.max(0, text.indexOf(path));
+}
+
+/** How early a view of its file shows a symbol: by its lines where source is quoted, else by its name. */
+export function symbolProminence({ path, symbol }: Place, snapshot: Snapshot, view: View): number | undefined {
+  const { text } = view;
+  const file = snapshot.fileAt(path);
+  const definitions = file
+    ? snapshot.outline(file).symbols.filter(({ qualifiedName }) => qualifiedName === symbol)
+    : [];
+  const quoted = quotedIn(view).filter((row) => row.path === path);
+  if (quoted.length && definitions.length) {
+    const heading = new RegExp(String.raw`^${escapeRegExp(path)}:\d.* ${escapeRegExp(symbol)}(?= |$)`, 'm').exec(text);
+    const isInside = ({ line }: Quoted): boolean => definitions.some((one) => one.line <= line && line <= one.endLine);
+    return heading ? heading.index + path.length : quoted.find(isInside)?.at;
+  }
+  const name = symbol.slice(symbol.lastIndexOf('.') + 1) || symbol;
+  // A line that locates a namesake, such as another class's method, is not about this symbol.
+  const located = text.split('\n').filter((line) => line.startsWith(`${path}:`) && line.includes(`.${name}`));
+  if (located.length && !text.includes(symbol)) return undefined;
+  const word = new RegExp(`(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`, 'g');
+  word.lastIndex = text.lastIndexOf('\n', Math.max(0, text.indexOf(path))) + 1;
+  return word.exec(text)?.index;
+}
