@@ -130,6 +130,16 @@ test('a hub model is downloaded once, and a broken download leaves no file', asy
   expect((await nearest(project, 'car')).name).toBe('start_automobile');
 });
 
+test("a proxy's web page is not kept as the model", async () => {
+  const project = new Project(FILES);
+  const hub = await listen((_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end('Sign in'));
+  vi.stubEnv('HF_ENDPOINT', hub.url).stubEnv('HF_TOKEN', '');
+  onTestFinished(() => vi.unstubAllEnvs());
+  project.configure('[embeddings.local]\nmodel = "some/model"');
+  expect((await switchOn(project)).text).toContain('a web page came instead');
+  expect(readdirSync(join(project.pithHome, 'cache/models/some/model'))).toEqual([]);
+});
+
 test('the scan gives the cosine, for any number of dimensions', () => {
   const vector = (length: number) =>
     fc.array(fc.integer({ min: -1000, max: 1000 }), { minLength: length, maxLength: length });

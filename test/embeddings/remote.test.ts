@@ -87,6 +87,29 @@ describe('protocols', () => {
     expect((await project.call('probe_embeddings')).structured.batching).toBe(true);
   });
 
+  test('one batch that is too large does not end batching', async () => {
+    const { project, server } = await served('gemini');
+    server.fault = (request) => (isBatch(request) && request.texts.length > 2 ? [413, ''] : undefined);
+    await switchOn(project);
+    project.write({ 'c.py': 'def weather(): pass\ndef other(): pass\n' });
+    await nearest(project, 'rain');
+    expect(isBatch(server.requests.at(-1))).toBe(true);
+  });
+
+  test('a proxy without batches makes progress on a quota smaller than a batch', async () => {
+    const { project, server } = await served('gemini');
+    let quota = 0;
+    server.fault = (request) => {
+      if (isBatch(request)) return [404, ''];
+      return quota-- > 0 ? undefined : [429, quotaError('PerDay', '0s')];
+    };
+    for (let day = 0; day < 3; day++) {
+      quota = 2;
+      await switchOn(project);
+    }
+    expect((await project.call('get_index_status')).structured.embeddings.coverage).toBe(1);
+  });
+
   test('a text that the server rejects does not mark it as unable to batch', async () => {
     const { project, server } = await served('gemini');
     server.fault = ({ texts }) => (texts.join().includes('Puppy') ? [400, 'too long'] : undefined);

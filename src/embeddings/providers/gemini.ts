@@ -13,6 +13,7 @@ const AUTH_MODES = new Map<string, Authorize>([
 
 /** How proxies that lack batching answer a batch. */
 const NO_BATCHING: ReadonlySet<FailureKind> = new Set(['not_found', 'rejected', 'invalid_response']);
+const TOO_LARGE = 413;
 
 const embedding = z.object({ values: z.array(z.number()) }).transform(({ values }) => values);
 const singleReply = z.object({ embedding }).transform((reply) => [reply.embedding]);
@@ -50,6 +51,7 @@ export class Gemini implements Protocol {
         ? this.request(text, { taskType: 'RETRIEVAL_DOCUMENT', title })
         : this.request(`title: ${title} | text: ${text}`),
     );
+    let refusal: EmbeddingError | undefined;
     if (this.choices.canBatch(base_url)) {
       const path = `${this.modelPath}:batchEmbedContents`;
       try {
@@ -57,12 +59,17 @@ export class Gemini implements Protocol {
         return await this.endpoint.embed(batch, options);
       } catch (error) {
         if (!(error instanceof EmbeddingError && NO_BATCHING.has(error.kind))) throw error;
+        refusal = error;
       }
     }
     const vectors: number[][] = [];
-    for (const request of requests) vectors.push(await this.embedOne(request, options));
-    // Only now is it clear that the batch was at fault, and not the model's name or one of the texts.
-    if (this.choices.canBatch(base_url)) this.choices.setCanBatch(base_url, false);
+    // One answer clears the model's name of the blame. Only all of them clear the texts.
+    const proof = refusal?.kind === 'rejected' ? requests.length : 1;
+    const lacksBatching = refusal && refusal.http.status !== TOO_LARGE;
+    for (const request of requests) {
+      vectors.push(await this.embedOne(request, options));
+      if (lacksBatching && vectors.length === proof) this.choices.setCanBatch(base_url, false);
+    }
     return vectors;
   }
 

@@ -41,6 +41,8 @@ export async function downloadModel(model: string, paths: StatePaths, signal?: A
     try {
       const response = await fetch(`${hub}/${model}/resolve/main/${name}`, { headers, signal });
       if (!response.ok || !response.body) throw new Error(`the hub answered ${response.status}`);
+      // A proxy's sign-in or block page would be kept for good as the model.
+      if (response.headers.get('content-type')?.startsWith('text/html')) throw new Error('a web page came instead');
       await pipeline(response.body, createWriteStream(partial, { mode: PRIVATE_FILE_MODE }));
       renameSync(partial, join(folder, name));
     } catch (error) {
