@@ -31,8 +31,8 @@ export async function runConfined(line: string, { root, settings, timeoutMs, sig
   checkCommandLine(line, settings, { root, bash, env });
   signal?.throwIfAborted();
 
-  const invocation = withRealPipes([bash, ['--norc', '-P', '-c', line]], { isJoined: true });
-  const child = spawn(...invocation, { cwd: root, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  const gated = ['--norc', '-c', 'read -r && exec "$@" < /dev/null', 'pith', bash, '--norc', '-P', '-c', line];
+  const child = spawn(...withRealPipes([bash, gated], { isJoined: true }), { cwd: root, env, detached: true });
   const output = new OutputEnds();
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (data: Buffer) => output.add(data));
   const stop = (): void => {
@@ -54,6 +54,8 @@ export async function runConfined(line: string, { root, settings, timeoutMs, sig
     stdio: ['pipe', 'ignore', 'ignore'],
   });
   guard.on('error', stop);
+  // The command waits for this line, so it never runs unguarded.
+  child.stdin.on('error', () => {}).end('\n');
   try {
     const { exitCode } = await endOf(child);
     return { output: output.text(), exitCode, isTimedOut };

@@ -51,7 +51,6 @@ describe.skipIf(process.platform === 'win32')('run_shell', () => {
     ['echo "lines: $(wc -l < src/a.txt)"', 'lines: 2'],
     ['CI=1 grep -c /api/users src/a.txt 2>/dev/null || echo none', '0\nnone'],
     ["echo 'rm -rf $HOME; `x`'", 'rm -rf $HOME; `x`'],
-    ['git rev-parse --show-toplevel', '.'],
     ['cat', ''],
   ])('%s runs', async (command, output) => {
     const { structured } = await shellProject().run(command);
@@ -138,4 +137,11 @@ describe.skipIf(process.platform === 'win32')('run_shell', () => {
     project.write({ log: `token ghp_${'a1B2c3'.repeat(6)}` });
     expect((await run('cat log')).text).toMatch(/token ghp_\[masked\*+\]$/);
   });
+});
+
+test("a file that names the repository's folder is quoted exactly", async () => {
+  const { project, run } = shellProject();
+  const text = `WORKDIR ${project.root}\nsrc${project.root}/page.tsx ${project.root}-old/a`;
+  project.write({ 'paths.txt': text });
+  expect((await run('cat paths.txt')).structured.text).toBe(text);
 });

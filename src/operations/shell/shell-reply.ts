@@ -25,9 +25,13 @@ export async function runAndReply({ command, timeout_sec, repo_id }: Input, call
     signal: call.session.signal,
   });
   const { exitCode, isTimedOut } = run;
-  const output = maskSecrets(run.output).replaceAll(`${root}/`, '').replaceAll(root, '.');
+  const output = maskSecrets(run.output);
   const store = new RecoveryStore(call.engine.paths.state, settings);
-  const shortened = shortenAndKeep({ command, output, exitCode, isPartial: isTimedOut }, store, settings.filters);
+  const shortened = shortenAndKeep(
+    { command, output, exitCode, cwd: root, isPartial: isTimedOut },
+    store,
+    settings.filters,
+  );
   const body = (shortened?.text ?? plainText(output)).trimEnd();
   const status = isTimedOut ? `[stopped after ${timeout_sec} s, with all that it started]` : `[exit ${exitCode}]`;
   let handle = shortened?.handle;
