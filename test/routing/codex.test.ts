@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { AppServer } from '../../src/routing/codex/app-server.ts';
 import { chooseModel, listModels } from '../../src/routing/codex/models.ts';
+import { withRelativePaths } from '../../src/routing/codex/run.ts';
 import { connect } from '../support/mcp.ts';
 import { Project } from '../support/project.ts';
 import { lacksPeer } from '../support/servers.ts';
@@ -12,6 +13,11 @@ const TOKEN = `ghp_${'aB3dE6gH9'.repeat(4)}`;
 // The one listed model that calls tools directly.
 const DIRECT_TOOLS = 'models.economy = "gpt-5.5"';
 const until = (check: () => unknown) => vi.waitUntil(check, { timeout: 120_000, interval: 100 });
+
+test("paths in Codex's words become relative, and others that hold the root's name stay", () => {
+  const others = 'src/app/page.tsx /application /app-old/a /app.bak http://localhost:3000/app/a';
+  expect(withRelativePaths(`cd /app && cat "/app/a.ts" ${others}`, '/app')).toBe(`cd . && cat "a.ts" ${others}`);
+});
 
 describe.skipIf(lacksPeer(CODEX) || process.platform === 'win32')('against the real Codex', () => {
   test('a simple bug goes to a cheap model with the code it is about', async () => {

@@ -1,7 +1,7 @@
 import { PithError } from '../../support/error.ts';
 import { VERSION } from '../../support/package.ts';
 import { maskSecrets } from '../../support/secrets.ts';
-import { clip } from '../../support/text.ts';
+import { clip, escapeRegExp } from '../../support/text.ts';
 import { relativeInside } from '../../workspace/jail.ts';
 import type { Tier } from '../modes.ts';
 import { AppServer } from './app-server.ts';
@@ -41,7 +41,7 @@ export async function runCodex(task: CodexTask): Promise<CodexResult> {
   );
   const stop = new AbortController();
   const cancel = (): void => stop.abort(cancelled);
-  const presentable = (text: string): string => maskSecrets(text).replaceAll(`${root}/`, '').replaceAll(root, '.');
+  const presentable = (text: string): string => withRelativePaths(maskSecrets(text), root);
   const report = (status: string): void => task.onStatus?.(clip(presentable(status), MAX_STATUS_LENGTH));
   const transcript = new Transcript(report);
   const server = new AppServer(task.command, stop.signal, transcript);
@@ -83,6 +83,15 @@ export async function runCodex(task: CodexTask): Promise<CodexResult> {
     signal?.removeEventListener('abort', cancel);
     await server.close(runningTurn);
   }
+}
+
+/** Only where the root is the start of a path: under `/app`, `src/app/page.tsx` and `/application` stay whole. */
+export function withRelativePaths(text: string, root: string): string {
+  const start = new RegExp(
+    `(?<![\\p{L}\\d_./~-])${escapeRegExp(root)}(?:(/)(?=[\\p{L}\\d_.])|(?![\\p{L}\\d_-]|\\.\\w))`,
+    'gu',
+  );
+  return text.replace(start, (_, slash) => (slash ? '' : '.'));
 }
 
 async function handshake(server: AppServer, root: string): Promise<void> {
