@@ -74,6 +74,8 @@ export function readRequest(request: string): RequestText {
     .replace(/[a-z]+/g, (word) => MENDED.get(word) ?? word);
   const prose = [DENIED, FEATURE_NAMES]
     .reduce((text, phrases) => text.replace(new RegExp(phrases, 'g'), '_'), pasted)
+    // The name of a function says nothing about the task, even if it is a verb.
+    .replace(/(?<![\w.])[\w.]+\(\)/g, 'x()')
     .replace(/```[\s\S]*?(?:```|$)|https?:\/\/\S+|(?<=\n)(?:#{2,4} |\*\*).{0,80}(?=\n)/g, ' ')
     .trim();
   const lead = prose.slice(0, LEAD_LENGTH);

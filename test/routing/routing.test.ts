@@ -31,6 +31,14 @@ describe('classify_task', () => {
     expect(classify('it fails intermitently')).toEqual(classify('it fails intermittently'));
   });
 
+  test("a function's name is not read as an order", () => {
+    expect(classify('deploy() returns nothing')).toEqual(classify('redesign() returns nothing'));
+  });
+
+  test.each(['哪里引用了 moment', 'find everything that imports the logger'])('%s only asks where', (request) => {
+    expect(classify(request).mode).toBe('unknown');
+  });
+
   test('the longest request that is allowed gets an answer', () => {
     for (const unit of ['please ', '请', 'a', '<!--', '```', 'not ', ' at x (']) {
       expect(classify(unit.repeat(64_000 / unit.length)).confidence).toBeLessThan(1);
@@ -123,6 +131,15 @@ describe('context', () => {
     expect(plan.omitted).toMatchObject([{ symbol: 'run', reason: 'over_budget' }]);
     const byId = await call('plan_context', { candidates: [{ id: 'invoice.py:4-5' }] }, project);
     expect(byId.selected_tokens).toBe(bySymbol['Invoice.tax'].tokens);
+  });
+
+  test('a range with one end open has an id of its own, which names it', async () => {
+    const project = new Project({ 'a.py': 'a = 1\nb = 2\nc = 3\n' });
+    const ranges = [{ end_line: 1 }, { end_line: 2 }, { line: 3 }].map((range) => ({ path: 'a.py', ...range }));
+    const plan = await call('plan_context', { candidates: ranges }, project);
+    expect(idsOf(plan.selected)).toEqual(['a.py:1-1', 'a.py:1-2', 'a.py:3-']);
+    const candidates = idsOf(plan.selected).map((id) => ({ id }));
+    expect((await call('plan_context', { candidates }, project)).selected_tokens).toBe(plan.selected_tokens);
   });
 
   test('a plan beats the greedy choice, and says why each other candidate is out', async () => {

@@ -13,7 +13,7 @@ export function blockReader(call: Call, repoId: string | undefined): (candidate:
     const id = idOf(candidate);
     if (candidate.content !== undefined) return textBlock(id, candidate.content);
     // The text form of `discover_context` shows only ids, which are locations.
-    const [, idPath, idLine, idEnd] = (!candidate.path && /^(.+):([1-9]\d*)-(\d+)$/.exec(id)) || [];
+    const [, idPath, idLine, idEnd] = (!candidate.path && /^(.+):([1-9]\d*)-(\d+)?$/.exec(id)) || [];
     const path = candidate.path ?? idPath;
     if (!path) throw new PithError('invalid_argument', `The candidate "${id}" has neither content nor a path.`);
     let source = sources.get(path);

@@ -39,5 +39,5 @@ export const candidates = z.array(candidate).max(MAX_CANDIDATES);
 export type GivenCandidate = z.output<typeof candidate>;
 
 export function idOf({ id, path, line, end_line }: GivenCandidate): string {
-  return id ?? (line ? `${path}:${line}-${end_line ?? ''}` : `${path}`);
+  return id ?? (line || end_line ? `${path}:${line ?? 1}-${end_line ?? ''}` : `${path}`);
 }

@@ -18,7 +18,7 @@ export const FORM_CUES: Cue[] = [
       (?<=[a-z]{3}s )${ENGLISH_VERB}, seeing, getting, i (?:get|see), (?<=\\w )(?<!\\b(?:the|of|for|to|on|in|with|all|and) )[a-z]{2,15}[^s\\W]s (?:off|out|up|back|the|an?|my|me|all|every|it)`,
       pt: `(?:ta|tao|esta|estao|fica|ficou|vem|veio|sai|saiu|aparece|continua), ${AFTER_SUBJECT}${PORTUGUESE_STEM}(?:[aei]m?|ou|eu|iu|aram)(?<!para|da|das|sai?da)(?= ),
       (?<=\\w )[a-z]{2,20}(?:ando|endo|indo|ou|aram)(?<!quando), ^(?:o|a|os|as|meu|minha) \\w+ (?:\\w+ ){0,3}(?:nao|n|so)`,
-      zh: '了(?:$|[,。 ]), 会, 變成, 变成, 显示成, 还是(?=.{0,5}$), 总是, 老是, 都是, 被, 是~的$, 提示',
+      zh: '(?<![哪谁][^,。]{0,8})了(?:$|[,。 ]), 会, 變成, 变成, 显示成, 还是(?=.{0,5}$), 总是, 老是, 都是, 被, 是~的$, 提示',
     },
   ),
   cue(
@@ -149,7 +149,7 @@ export const FORM_CUES: Cue[] = [
     'asks only to look',
     { other: 2.3 },
     {
-      en: 'show me, list (?:the|all), find (?:all|where|the (?:file|place)), read, look, open the, count, give me an? (?:overview|summary|tour)',
+      en: 'show me, list (?:the|all), find (?:all|every*|where|usages|references|callers|the (?:file|place)), read, look, open the, count, give me an? (?:overview|summary|tour)',
       pt: 'mostra onde, lista (?:os|as), (?:da uma )?olha*, procur*, le',
       zh: '看看$, 看一?下$, 列出, 列一下, 找一?下, 找出, 读一?下',
     },
@@ -195,9 +195,9 @@ export const FORM_CUES: Cue[] = [
     'asks about what exists',
     { other: 2 },
     {
-      en: `^(?:is|are) there, ^do we (?:use|have|still), ^(?:when|why) (?:was|were|did (?:they|we|you)), ^how (?:does|many|much|long|often|do i run), ^does (?:this|it|the), ^is (?:this|it|that) \\w+, anywhere, used for, what (?:calls|uses|happens), ^how (?:is|are|big|old), ^(?:are|am) (?:we|you|i), ^which (?:port|branch|file|test|version|function)s?`,
+      en: `^(?:is|are) there, ^do we (?:use|have|still), ^(?:when|why) (?:was|were|did (?:they|we|you)), ^why (?:is there an?|do we), ^how (?:does|many|much|long|often|do i run), ^does (?:this|it|the), ^is (?:this|it|that) \\w+, anywhere, used for, what (?:calls|uses|happens), ^how (?:is|are|big|old), ^(?:are|am) (?:we|you|i), ^which (?:port|branch|file|test|version|function)s?`,
       pt: `algum lugar, ^tem \\w+, ^quant[oa]s, ^qual (?:e )?(?:a |o )?(?:versao|arquivo|comando), ^como (?:roda|rodo|instal*), ^quando foi, a gente (?:usa|tem), ^em (?:qual|que), ^o que (?:mudou|tem), ^onde (?:\\w+ )?(?:ficam|estao|e)`,
-      zh: `用的(?:什么|啥|哪), 哪些, 有没有(?!必要), [有用]~吗, 多少, 几个~\\?, 干[嘛啥], 作用, 原理, 是哪[个里], 是谁, 放在哪`,
+      zh: `用的(?:什么|啥|哪), 哪些, 有没有(?!必要), [有用]~吗, 多少, 几个~\\?, 干[嘛啥], 作用, 原理, 是哪[个里], 哪[里儿]~(?:用到|使用|调用|引用|定义), 是谁, 放在哪`,
     },
   ),
   cue(
