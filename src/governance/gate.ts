@@ -55,6 +55,10 @@ export class Gate {
     });
   }
 
+  get isOrphaned(): boolean {
+    return this.database.isOrphaned;
+  }
+
   close(): void {
     this.database.close();
   }

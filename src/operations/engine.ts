@@ -17,6 +17,8 @@ export interface EngineOptions {
 
 interface Closable {
   close(): void;
+  /** Its file was deleted or replaced, so no other process would see what it writes. */
+  readonly isOrphaned?: boolean;
 }
 
 const LANGUAGES_KEPT_WARM = 3;
@@ -67,6 +69,11 @@ export class Engine {
 
   /** A feature's own store or connection: made by `create` on first use, and closed with the engine. */
   service<T extends Closable>(create: (paths: StatePaths) => T): T {
+    const known = this.services.get(create);
+    if (known?.isOrphaned) {
+      this.services.delete(create);
+      known.close();
+    }
     if (!this.services.has(create)) this.services.set(create, create(this.paths));
     return this.services.get(create) as T;
   }

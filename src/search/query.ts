@@ -81,9 +81,7 @@ export function parseQuery(written: string): Query {
     words,
     mentions,
     fileClues: fileCluesIn(original),
-    place: place
-      ? { path: place[1].replaceAll('\\', '/').replace(/^\.\//, ''), line: Number(place[2]) || undefined }
-      : undefined,
+    place: place ? { path: place[1], line: Number(place[2]) || undefined } : undefined,
     literals: isReport ? [] : literalsIn(original),
     role: isReport ? undefined : ASKS_FOR.find(([, pattern]) => pattern.test(text))?.[0],
   };

@@ -150,5 +150,6 @@ test('find_symbols matches parts, qualified names, globs and kinds, closest firs
     (await project.call('find_symbols', args)).structured.symbols.map(({ symbol }) => symbol);
   expect(await names({ pattern: 'fetch' })).toEqual(['Fetch.fetch', 'Fetch', 'fetch_all', 'prefetch']);
   expect(await names({ pattern: 'Fetch.f' })).toEqual(['Fetch.fetch']);
+  expect(await names({ pattern: 'a.py:Fetch.fetch' })).toEqual(['Fetch.fetch']);
   expect(await names({ pattern: '*fetch', kind: 'function' })).toEqual(['prefetch']);
 });

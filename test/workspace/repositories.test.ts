@@ -103,3 +103,11 @@ test('a running server follows a registry that was deleted and made again', asyn
   project.run(['register', '--repo-id', 'new', '--root', '.']);
   expect(await ids()).toEqual(['new']);
 });
+
+test('a running server does not write into stores that were deleted under it', async () => {
+  const project = new Project();
+  await project.call('memory_put', { key: 'old', value: 'gone', scope: 'project' });
+  project.remove('../pith-home/data');
+  await project.call('memory_put', { key: 'new', value: 'kept', scope: 'project' });
+  expect(project.run(['call', 'memory_get', '{"key": "new", "scope": "project"}']).stdout).toContain('kept');
+});

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { lookUpSymbol } from '../../graph/lookup.ts';
 import { SYMBOL_KINDS, type SymbolFact } from '../../languages/facts.ts';
 import { findSymbols } from '../../search/symbol-search.ts';
 import { searchText } from '../../search/text-search.ts';
@@ -37,7 +38,9 @@ export const findSymbolsOperation = defineOperation({
     const opened = await call.open(repo_id);
     const { snapshot, repository } = opened;
     const filter = path ? pathFilter(repository.root, path) : undefined;
-    const units = findSymbols(snapshot, pattern, { kind, filter });
+    const matching = findSymbols(snapshot, pattern, { kind, filter });
+    // A ref, `path:line` or `path:Class.method` names a symbol as it does everywhere else.
+    const units = matching.length || kind || filter ? matching : lookUpSymbol(snapshot, pattern);
     if (units.length === 0) return noSymbols(opened, pattern, filter);
     const found = units
       .slice(offset, offset + Math.min(limit, call.config.server.max_symbol_results))

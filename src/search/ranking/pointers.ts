@@ -1,3 +1,4 @@
+import { filesAt } from '../../graph/lookup.ts';
 import { definitionKey } from '../../index/marks.ts';
 import { IS_LOCAL } from '../../index/segment.ts';
 import type { Snapshot } from '../../index/snapshot.ts';
@@ -99,10 +100,9 @@ function addMention(
 
 function unitsAt(snapshot: Snapshot, { path, line }: NonNullable<Query['place']>): Scores {
   const scores: Scores = new Map();
-  const files = snapshot.files.filter((file) => file.path.endsWith(path) && `/${file.path}`.endsWith(`/${path}`));
-  for (const file of files.slice(0, MAX_FILES_MEANT)) {
+  for (const file of filesAt(snapshot, path).slice(0, MAX_FILES_MEANT)) {
     const units = Array.from({ length: file.content.unitCount }, (_, index) => file.firstUnit + index);
-    for (const unit of units) scores.set(unit, file.path === path ? 1.5 : 1);
+    for (const unit of units) scores.set(unit, 1.5);
     const holder = units.findLast(
       (unit) => line && snapshot.unit(unit).line <= line && line <= snapshot.unit(unit).endLine,
     );
