@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { parseQuery } from '../search/query.ts';
 import { escapeRegExp } from '../support/text.ts';
@@ -6,6 +7,8 @@ import { escapeRegExp } from '../support/text.ts';
 const SHORTEST_NEEDLE = 3;
 const LONGEST_NEEDLE = 100;
 const WRITTEN_WHOLE = /\p{Ll}\p{Lu}|[^_]_+[^_]|[^\p{ASCII}]/u;
+const ESCAPE_CLASS_OR_ANCHOR = /\\.|\[(?:\\.|[^\]\\])*\]|[$^]/gs;
+const WIDE_ANCHORS: Record<string, string | undefined> = { '^': '^\\x{FEFF}?', $: '\\r?$' };
 
 /** A regular expression as one atom, whatever it holds: nothing in it is read as Zoekt's own syntax. */
 export function atom(field: 'regex' | 'content' | 'file' | 'repo', pattern: string): string {
@@ -32,7 +35,12 @@ export function needlesOf(text: string): string[] {
 export function textQuery(text: string, isRegex: boolean): string {
   if (!isRegex) return `case:yes ${atom('content', escapeRegExp(text).replace(/\r?\n/g, '\\r?\\n'))}`;
   const ignoreCase = text.startsWith('(?i)');
-  return `case:${ignoreCase ? 'no' : 'yes'} ${atom('content', ignoreCase ? text.slice(4) : text)}`;
+  return `case:${ignoreCase ? 'no' : 'yes'} ${atom('content', widenAnchors(ignoreCase ? text.slice(4) : text))}`;
+}
+
+/** To Zoekt, a BOM and the CR of a CRLF are part of a line. */
+function widenAnchors(pattern: string): string {
+  return pattern.replace(ESCAPE_CLASS_OR_ANCHOR, (token) => WIDE_ANCHORS[token] ?? token);
 }
 
 /** The file at a path. Repository names hold slashes too, so any of the path's may be the one between the two. */
@@ -42,9 +50,8 @@ export function fileQuery(path: string): string {
 
 /** At least the files that a folder or glob matches, and few others. */
 export function scopeQuery(pattern: string): string {
-  const parts = pattern.replace(/^\.\/|\/+$/g, '').split('/');
-  const firstGlob = parts.findIndex((part) => picomatch.scan(part).isGlob);
-  const base = (firstGlob < 0 ? parts : parts.slice(0, firstGlob)).join('/');
+  const { base, negated } = picomatch.scan(posix.normalize(pattern).replace(/\/$/, ''));
+  if (negated) return '';
   const extension = /\*(\.\w+)$/.exec(pattern)?.[1];
   const place = base && base !== '.' && anyOf([atom('repo', `^${escapeRegExp(base)}(/|$)`), ...splits(base, '(/|$)')]);
   return [place, extension && atom('file', `${escapeRegExp(extension)}(/|$)`)].filter(Boolean).join(' ');

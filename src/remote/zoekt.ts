@@ -41,6 +41,13 @@ export async function fetchCandidates(client: ZoektClient, { query, mode, path }
   return { ...results[0], files: [...distinct.values()].slice(0, candidates) };
 }
 
+/** Whether the folder or glob certainly holds no file, which is not the same as holding no match. */
+export async function isEmptyScope(client: ZoektClient, path: string): Promise<boolean> {
+  const scope = scopeQuery(path);
+  const options = { MaxDocDisplayCount: 1, ShardMaxMatchCount: 1, TotalMaxMatchCount: 1 };
+  return !!scope && (await client.search(`type:filename ${scope}`, options)).total === 0;
+}
+
 export async function fetchFile(client: ZoektClient, requested: string): Promise<RemoteFile> {
   const path = requested.replace(/^\.\//, '');
   const shown = clip(path, 200);

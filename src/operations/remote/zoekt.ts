@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { snapshotOf } from '../../remote/snapshot.ts';
-import { type CandidateRequest, fetchCandidates, fetchFile } from '../../remote/zoekt.ts';
+import { type CandidateRequest, fetchCandidates, fetchFile, isEmptyScope } from '../../remote/zoekt.ts';
 import { type RemoteFile, ZoektClient } from '../../remote/zoekt-client.ts';
 import { PithError } from '../../support/error.ts';
 import { plural } from '../../support/text.ts';
@@ -10,13 +10,16 @@ import type { Scope } from './scopes.ts';
 
 export async function zoektScope(call: Call, id: string, request: CandidateRequest): Promise<Scope> {
   const filter = request.path ? pathFilter(resolve('/', id), request.path) : undefined;
-  const { files, total, isCut, isDegraded } = await fetchCandidates(clientFor(call, id), request);
+  const client = clientFor(call, id);
+  const { files, total, isCut, isDegraded } = await fetchCandidates(client, request);
+  const isWrongPath = !!request.path && total === 0 && !isDegraded && (await isEmptyScope(client, request.path));
   const snapshot = await snapshotOf(files, call.engine.pool, call.config);
   const hasMore = isCut || total > files.length;
   const withheld = files.length - snapshot.files.length;
   noteRemote(call, id, [
     hasMore && `Only its best ${files.length} of ${total}${isCut ? '+' : ''} files were searched; path narrows them.`,
     withheld > 0 && `Not searched: ${plural(withheld, 'secret, binary or oversized file')}.`,
+    isWrongPath && "It has no file at that path. Its paths start with a repository's name.",
     isDegraded && 'Part of its index did not answer.',
   ]);
   return { repository: { id }, snapshot, filter };
