@@ -15,8 +15,7 @@ import { type ShellResult, shellResults } from './tool-results.ts';
 export interface Cut {
   result: ShellResult;
   text: string;
-  /** Whether no earlier request had it. A saving is counted once, not again on every turn. */
-  isNew: boolean;
+  key: string;
 }
 
 const RENEW_MS = 10_000;
@@ -27,6 +26,7 @@ export class Compressor {
   private readonly decisions: Decisions;
   private readonly originals: RecoveryStore;
   private readonly justSaved = new LRUCache<string, true>({ max: 10_000, ttl: RENEW_MS });
+  private readonly uncounted = new LRUCache<string, true>({ max: 10_000 });
   private readonly deadlineMs: number;
 
   constructor(paths: StatePaths, { shell, proxy }: Config) {
@@ -45,13 +45,20 @@ export class Compressor {
     return cuts.length ? { body: Buffer.from(splice(json, cuts)), cuts } : undefined;
   }
 
+  /** A saving is counted once, by the first call that a model answers: not on every turn, nor lost with a retry. */
+  takeUncounted(cuts: Cut[]): Cut[] {
+    return cuts.filter(({ key }) => this.uncounted.delete(key));
+  }
+
   private async cut(result: ShellResult, deadline: AbortSignal): Promise<Cut | undefined> {
     const key = sha256(JSON.stringify([result.command, result.isError]) + result.text);
     const earlier = this.decisions.find(key);
     const wanted = earlier ? earlier.text : await this.shortener.shorten(result, deadline);
     const isKept = !!wanted && this.keepOriginal(key, result);
     const { text } = earlier ?? this.decisions.make(key, isKept ? wanted : null);
-    return text === null ? undefined : { result, text, isNew: !earlier };
+    if (text === null) return undefined;
+    if (!earlier) this.uncounted.set(key, true);
+    return { result, text, key };
   }
 
   /** Saved again on later turns, so that a handle lives as long as a conversation shows it. */

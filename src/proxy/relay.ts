@@ -14,6 +14,7 @@ import { type Metered, meter } from './usage.ts';
 export interface Exchange extends Metered {
   provider: string;
   failed: boolean;
+  /** Those that no earlier call has counted. */
   cuts: Cut[];
 }
 
@@ -27,9 +28,11 @@ export interface RelayOptions {
 const KEEP_ALIVE_MS = 10 * 60_000;
 
 export function createRelay(options: RelayOptions): Server {
-  return createServer({ keepAliveTimeout: KEEP_ALIVE_MS, maxHeaderSize: 64 * 1024 }, (incoming, outgoing) => {
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, maxHeaderSize: 64 * 1024 }, (incoming, outgoing) => {
     relay(incoming, outgoing, options).catch((error: unknown) => refuse(outgoing, error));
-  }).on('upgrade', (incoming: IncomingMessage, socket: Socket, head: Buffer) => {
+  });
+  return server.on('upgrade', (incoming: IncomingMessage, socket: Socket, head: Buffer) => {
+    if (incoming.headers.upgrade?.toLowerCase() !== 'websocket') return declineUpgrade(server, incoming, socket, head);
     const outgoing = new ServerResponse(incoming).once('finish', () => socket.end());
     outgoing.shouldKeepAlive = false;
     outgoing.assignSocket(socket.on('error', () => {}));
@@ -39,6 +42,18 @@ export function createRelay(options: RelayOptions): Server {
       refuse(outgoing, error);
     }
   });
+}
+
+/** Java's client and `curl --http2` offer HTTP/2 on ordinary calls. The request is read again without the offer. */
+function declineUpgrade(server: Server, incoming: IncomingMessage, socket: Socket, head: Buffer): void {
+  const { method, url, httpVersion } = incoming;
+  socket.unshift(Buffer.concat([messageHead(`${method} ${url} HTTP/${httpVersion}`, passedHeaders(incoming)), head]));
+  server.emit('connection', socket);
+}
+
+function messageHead(firstLine: string, rawHeaders: string[]): Buffer {
+  const headers = rawHeaders.map((text, at) => text + (at % 2 ? '\r\n' : ': ')).join('');
+  return Buffer.from(`${firstLine}\r\n${headers}\r\n`, 'latin1');
 }
 
 function checkedRoute(incoming: IncomingMessage, settings: ProxySettings): Route {
@@ -71,7 +86,8 @@ async function relay(incoming: IncomingMessage, outgoing: ServerResponse, option
     whenRead(reply, (bytes) => {
       const { usage, model = /\/models\/([\w.-]+):/.exec(route.target)?.[1] } = meter(dialect, reply.headers, bytes);
       const failed = (reply.statusCode ?? 0) >= 300 || !(reply.complete || usage);
-      options.onExchange({ provider: route.provider ?? dialect, model, usage, failed, cuts: compressed?.cuts ?? [] });
+      const cuts = (!failed && compressed && options.compressor?.takeUncounted(compressed.cuts)) || [];
+      options.onExchange({ provider: route.provider ?? dialect, model, usage, failed, cuts });
     });
   });
   if (body) request.end(compressed?.body ?? body);
@@ -125,9 +141,8 @@ function tunnel(
   request.on('error', (error) => refuse(outgoing, unreachable(route, error)));
   request.once('response', (reply) => passReply(reply, outgoing));
   request.once('upgrade', ({ statusMessage, rawHeaders }, server, serverHead) => {
-    const headers = rawHeaders.map((text, at) => text + (at % 2 ? '\r\n' : ': ')).join('');
     outgoing.detachSocket(client);
-    client.write(`HTTP/1.1 101 ${statusMessage}\r\n${headers}\r\n`, 'latin1');
+    client.write(messageHead(`HTTP/1.1 101 ${statusMessage}`, rawHeaders));
     client.write(serverHead);
     server.setTimeout(0).write(head);
     pipeline(client, server, () => {});

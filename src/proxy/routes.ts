@@ -61,10 +61,9 @@ export function routeOf(url: string, headers: IncomingHttpHeaders, settings: Pro
   }
   const upstream = new URL(base);
   checkCredential(upstream, headers);
-  // Base URLs are written both with and without the version that clients put in the path.
+  // Base URLs are written both with and without a version. One that has it overrides the client's.
   const prefix = upstream.pathname.replace(/\/$/, '');
-  const version = /\/v\d\w*$/.exec(prefix)?.[0];
-  const target = prefix + (version && rest.startsWith(`${version}/`) ? rest.slice(version.length) : rest);
+  const target = prefix + (/\/v\d\w*$/.test(prefix) ? rest.replace(/^\/v\d\w*(?=\/)/, '') : rest);
   return { upstream, target, provider, dialect, isBilled: !!dialect && !ONLY_COUNTS.test(path) };
 }
 

@@ -51,14 +51,13 @@ export function clientSetup(url: string, settings: ProxySettings): string[] {
 
 /** A cache read is the provider's saving, never Pith's: only text that Pith cut has a baseline. */
 function record(engine: Engine, { provider, model, usage, failed, cuts }: Exchange): Promise<void> {
-  const counted = failed ? [] : cuts.filter(({ isNew }) => isNew);
   return account(engine, (countTokens) => ({
     kind: 'proxy',
     name: provider,
     model,
     usage,
     failed,
-    sent: sum(counted.map(({ text }) => countTokens(text))),
-    baseline: { tokens: sum(counted.map(({ result }) => countTokens(result.text))) },
+    sent: sum(cuts.map(({ text }) => countTokens(text))),
+    baseline: { tokens: sum(cuts.map(({ result }) => countTokens(result.text))) },
   }));
 }

@@ -34,7 +34,9 @@ function configured(toml = `[proxy]\ndeadline_ms = 60_000\n${FILTER}`) {
 }
 
 async function conversation(project: Project) {
-  const mock = await upstream((_, response) => response.end('{"model": "m", "usage": {"input_tokens": 1}}'));
+  const mock = await upstream(({ headers }, response) =>
+    response.writeHead(Number(headers['x-status'] ?? 200)).end('{"model": "m", "usage": {"input_tokens": 1}}'),
+  );
   const start = () => startProxy(['--upstream', mock.url, '--compress'], project);
   let proxy = await start();
   return {
@@ -102,14 +104,16 @@ test('pitfall 30: source reads, server tools, unknown blocks and foreign markers
   for (const body of [written(exact), '{"messages": [', 'null']) expect(await send(body)).toBe(body);
 
   const body = written([...turnOf('d', 'mybuild', log(1)), ...exact]);
+  await send(body, {}, '/v1/messages/count_tokens');
+  await send(body, { 'x-status': '529' });
   for (let again = 0; again < 2; again++) {
     const sent = await send(gzipSync(body), { 'content-encoding': 'gzip' });
     expect(sent).toBe(body.replace(JSON.stringify(log(1)), JSON.stringify(resultsIn(sent)[0])));
     expect(resultsIn(sent)[0]).toMatch(HANDLE);
     expect(mock.received.at(-1).headers['content-encoding']).toBeUndefined();
   }
-  // One cut, counted once.
-  const { saved } = (await usageAfter(project, 5)).m;
+  // One cut, counted once, although the first two requests that had it ran no model.
+  const { saved } = (await usageAfter(project, 6)).m;
   const count = await (await import('../../src/tokens/count.ts')).tokenCounter();
   expect(saved).toBe(count(log(1)) - count(resultsIn(mock.received.at(-1).body.toString())[0]));
 });

@@ -76,6 +76,20 @@ test('pitfall 32: a WebSocket is tunnelled, and declined where results are short
   expect((await exchange(`${compressing.address}/v1/responses`, { headers })).status).toBe(426);
 });
 
+test('a call that offers HTTP/2 is relayed and recorded like any other', async () => {
+  const mock = await upstream((_, response) => response.end('{"model": "m", "usage": {"prompt_tokens": 3}}'));
+  const { address, project } = await startProxy(['--openai', `${mock.url}/api/v4`]);
+  const headers = { connection: 'Upgrade, HTTP2-Settings', upgrade: 'h2c', 'http2-settings': 'AAMAAABk' };
+  const bodies = ['{}', JSON.stringify({ text: 'é'.repeat(200_000) }), '{"last": 1}'];
+  for (const body of bodies) {
+    expect((await exchange(`${address}/openai/v1/chat/completions`, { body, headers })).status).toBe(200);
+  }
+  expect(mock.received.map(({ body }) => String(body))).toEqual(bodies);
+  expect(mock.received[0].url).toBe('/api/v4/chat/completions');
+  expect(Object.keys(mock.received[0].headers).join()).not.toMatch(/upgrade|http2/);
+  expect((await usageAfter(project, 3)).m.input).toBe(9);
+});
+
 test('pitfalls 33 and 34: a request goes to the upstream named for its provider, or nowhere', async () => {
   const other = await upstream();
   const mock = await upstream((_, response) => response.writeHead(307, { location: other.url }).end());
