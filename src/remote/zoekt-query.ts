@@ -8,7 +8,7 @@ const SHORTEST_NEEDLE = 3;
 const LONGEST_NEEDLE = 100;
 const WRITTEN_WHOLE = /\p{Ll}\p{Lu}|[^_]_+[^_]|[^\p{ASCII}]/u;
 const ESCAPE_CLASS_OR_ANCHOR = /\\.|\[(?:\\.|[^\]\\])*\]|[$^]/gs;
-const WIDE_ANCHORS: Record<string, string | undefined> = { '^': '^\\x{FEFF}?', $: '\\r?$' };
+const WIDE_EDGES: Record<string, string | undefined> = { '^': '^\\x{FEFF}?', $: '\\r?$', '\\n': '(?:\\r?\\n)' };
 
 /** A regular expression as one atom, whatever it holds: nothing in it is read as Zoekt's own syntax. */
 export function atom(field: 'regex' | 'content' | 'file' | 'repo', pattern: string): string {
@@ -35,12 +35,12 @@ export function needlesOf(text: string): string[] {
 export function textQuery(text: string, isRegex: boolean): string {
   if (!isRegex) return `case:yes ${atom('content', escapeRegExp(text).replace(/\r?\n/g, '\\r?\\n'))}`;
   const ignoreCase = text.startsWith('(?i)');
-  return `case:${ignoreCase ? 'no' : 'yes'} ${atom('content', widenAnchors(ignoreCase ? text.slice(4) : text))}`;
+  return `case:${ignoreCase ? 'no' : 'yes'} ${atom('content', widenLineEdges(ignoreCase ? text.slice(4) : text))}`;
 }
 
 /** To Zoekt, a BOM and the CR of a CRLF are part of a line. */
-function widenAnchors(pattern: string): string {
-  return pattern.replace(ESCAPE_CLASS_OR_ANCHOR, (token) => WIDE_ANCHORS[token] ?? token);
+function widenLineEdges(pattern: string): string {
+  return pattern.replace(ESCAPE_CLASS_OR_ANCHOR, (token) => WIDE_EDGES[token] ?? token);
 }
 
 /** The file at a path. Repository names hold slashes too, so any of the path's may be the one between the two. */
@@ -50,10 +50,14 @@ export function fileQuery(path: string): string {
 
 /** At least the files that a folder or glob matches, and few others. */
 export function scopeQuery(pattern: string): string {
-  const { base, negated } = picomatch.scan(posix.normalize(pattern).replace(/\/$/, ''));
-  if (negated) return '';
+  const { base, negated, isGlob } = picomatch.scan(posix.normalize(pattern).replace(/\/$/, ''));
+  if (negated || base === '.') return '';
+  const literal = escapeRegExp(base);
+  // A bare name stands for a file or folder at any depth, and so for a repository too.
+  if (!isGlob && !base.includes('/'))
+    return anyOf([atom('repo', `(^|/)${literal}(/|$)`), atom('file', `(^|/)${literal}(/|$)`)]);
   const extension = /\*(\.\w+)$/.exec(pattern)?.[1];
-  const place = base && base !== '.' && anyOf([atom('repo', `^${escapeRegExp(base)}(/|$)`), ...splits(base, '(/|$)')]);
+  const place = base && anyOf([atom('repo', `^${literal}(/|$)`), ...splits(base, '(/|$)')]);
   return [place, extension && atom('file', `${escapeRegExp(extension)}(/|$)`)].filter(Boolean).join(' ');
 }
 

@@ -42,12 +42,19 @@ withZoekt('candidates from several repositories are ranked as symbols, within a 
   const report = 'When the value returned by work is wrong, customers complain loudly that nobody lowered their price';
   expect(await search(`${report}, although every discount rate was configured`, { limit: 1 })).toEqual([method]);
   const within = ['web', 'web/app/[id]/', '{web/app,none}/**', '/billing/../web'];
-  for (const path of [...within.map((rest) => `git.example.test/acme/${rest}`), '*.ts', '*/acme/w*']) {
+  for (const path of [
+    ...within.map((rest) => `git.example.test/acme/${rest}`),
+    '*.ts',
+    '*/acme/w*',
+    'web',
+    'app',
+    '!*.py',
+  ]) {
     expect(await search('discount', { path })).toEqual([expect.stringContaining(page)]);
   }
   expect(await search('say "hi" \\d or repo:x', { mode: 'exact' })).toEqual([expect.stringContaining('settings.py')]);
   expect(await search('(?i)^ +DEF apply_\\w+', { mode: 'regex' })).toEqual([method]);
-  for (const pattern of ['^class Invoice:$', 'rate\\)[:$]$', '[^^]def apply_discount\\$?']) {
+  for (const pattern of ['^class Invoice:$', 'Invoice:\\n +def', 'rate\\)[:$]$', '[^^]def apply_discount\\$?']) {
     expect(await search(pattern, { mode: 'regex' })).toEqual([expect.stringContaining('invoice.py')]);
   }
   expect(await search('*=', { limit: 1 })).toEqual([method]);
@@ -55,7 +62,7 @@ withZoekt('candidates from several repositories are ranked as symbols, within a 
 
   const nothingIn = async (path) =>
     (await project.call('search_source', { repo_id: 'org', query: 'zebra', path })).text;
-  expect(await nothingIn('src')).toContain('no file at that path');
+  expect(await nothingIn('src/invoice.py')).toContain('no file at that path');
   expect(await nothingIn('git.example.test/acme/web')).not.toContain('no file at that path');
   expect(await nothingIn('git.example.test/acme/billing/src/*.py')).not.toContain('no file at that path');
 

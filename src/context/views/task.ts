@@ -1,5 +1,6 @@
+import { heldSnapshot } from '../../index/held-snapshot.ts';
 import { MAX_SEGMENT_UNITS } from '../../index/segment.ts';
-import { Snapshot } from '../../index/snapshot.ts';
+import type { Snapshot } from '../../index/snapshot.ts';
 import { contentKey } from '../../index/store.ts';
 import { UnitIndexer } from '../../index/unit-indexer.ts';
 import { ownSpans, unitAt } from '../../index/units.ts';
@@ -160,22 +161,18 @@ function snapshotOf({ source, path, hash, language }: Document, outline: Outline
   if (unitCount > MAX_SEGMENT_UNITS || source.text.length > MAX_RANKED_LENGTH) return undefined;
   if (!indexer || indexer.termCount > 20_000) indexer = new UnitIndexer();
   indexer.addFile(source, { outline, references: NO_REFERENCES, comments: [] });
-  const segment = indexer.finishSegment();
   const content = {
-    id: 0,
     key: contentKey(hash, language),
     skipped: null,
-    segment: 0,
     firstUnit: 0,
     unitCount,
     symbolCount: outline.symbols.length,
-    lineCount: source.lineCount,
-    hasSyntaxErrors: 0,
-  } as const;
-  const records = new Map([[path, { stamp: 0, size: source.text.length, content }]]);
-  return new Snapshot(records, () => segment, {
+    hasSyntaxErrors: false,
+    size: source.text.length,
+    segment: indexer.finishSegment(),
+    source,
     outline: () => outline,
     references: () => NO_REFERENCES,
-    source: () => source,
-  });
+  };
+  return heldSnapshot(new Map([[path, content]]));
 }
