@@ -1,4 +1,4 @@
-import { type JsonPath, listAt, parseJson, textAt, valueAt } from './json.ts';
+import { type JsonPath, listAt, parseJson, textAt, valueAt } from '../support/json.ts';
 import type { Dialect } from './routes.ts';
 
 /** What a shell tool returned to the model. */

@@ -1,8 +1,8 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { createParser } from 'eventsource-parser';
 import type { Usage } from '../ledger/entry.ts';
+import { type JsonPath, parseJson, textAt, valueAt } from '../support/json.ts';
 import { decodeBody } from './encodings.ts';
-import { type JsonPath, parseJson, textAt, valueAt } from './json.ts';
 import type { Dialect } from './routes.ts';
 
 export interface Metered {

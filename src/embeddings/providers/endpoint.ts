@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type * as z from 'zod';
 import { codeOf, messageOf } from '../../support/error.ts';
+import { parseJson } from '../../support/json.ts';
 import { clip } from '../../support/text.ts';
 import { EmbeddingError, type EmbedOptions, type FailureKind } from '../provider.ts';
 import type { RemoteSettings } from '../settings.ts';
@@ -79,7 +80,7 @@ export class Endpoint {
       const problem = `${base_url} answered ${status}${detail && ` (${detail})`}.`;
       throw new EmbeddingError(kindOf(status, text), problem, { status, retryAfterMs: retryAfterMs(headers, text) });
     }
-    const vectors = request.reply.safeParse(parsedJson(text)).data;
+    const vectors = request.reply.safeParse(parseJson(text)).data;
     if (vectors?.length === request.textCount && vectors.every(({ length }) => length > 0)) return vectors;
     throw new EmbeddingError('invalid_response', `${base_url} did not answer with one vector for each text.`);
   }
@@ -147,14 +148,6 @@ function retryAfterMs(headers: Headers, body: string): number | undefined {
 }
 
 function errorDetail(body: string): string {
-  const error = (parsedJson(body) as { error?: string | { message?: unknown } } | undefined)?.error;
+  const error = (parseJson(body) as { error?: string | { message?: unknown } } | undefined)?.error;
   return String((typeof error === 'string' ? error : error?.message) ?? body);
-}
-
-function parsedJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
