@@ -47,7 +47,9 @@ export const suite: Suite<{ corpus: string; clients: number; seconds: number; ro
           const [block] = result?.content ?? [];
           metrics.calls++;
           if (!result || result.isError) metrics.errors++;
-          else if (block.type !== 'text' || block.text !== text) metrics.wrong_replies++;
+          else if (block.type !== 'text' || block.text !== text) {
+            if (metrics.wrong_replies++ === 0) console.error('Expected', text, 'and got', block);
+          }
         }
         await client.close();
       };

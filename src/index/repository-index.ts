@@ -49,6 +49,7 @@ export class RepositoryIndex {
   /** Set while an update is reading files. */
   progress?: Progress;
   run?: IndexRun;
+  updatesEnded = 0;
   private readonly tree: Tree;
   private opened?: IndexStore;
   private loadedVersion?: number;
@@ -80,7 +81,7 @@ export class RepositoryIndex {
         return this.updateNow(options);
       }),
     );
-    this.queue = update.catch(() => {});
+    this.queue = update.catch(() => {}).then(() => this.updatesEnded++);
     return update;
   }
 

@@ -51,7 +51,7 @@ export class Call {
   async open(repoId: string | undefined): Promise<OpenRepository> {
     const repository = this.repositories.find(repoId);
     const index = this.engine.indexOf(repository);
-    const isComplete = await this.withinPatience(this.update(repository, {}));
+    const isComplete = await this.withinPatience(index, this.update(repository, {}));
     if (!isComplete) {
       const { done = 0, total = '?' } = index.progress ?? {};
       const message = `Still indexing ${repository.id}: ${done} of ${total} files read. This reply covers only those; ask again shortly.`;
@@ -92,10 +92,17 @@ export class Call {
     return [...this.touched].map((repository) => this.engine.indexOf(repository).recoverFrom(error)).includes(true);
   }
 
-  private withinPatience(work: Promise<unknown>): Promise<boolean> {
+  /** Waiting behind other calls on a busy server is not waiting for indexing, so it goes on while their queue moves. */
+  private withinPatience(index: RepositoryIndex, work: Promise<unknown>): Promise<boolean> {
     const { patienceMs } = this.session;
     return new Promise((resolve, reject) => {
-      const timer = patienceMs === undefined ? undefined : setTimeout(resolve, patienceMs, false);
+      let ended = index.updatesEnded;
+      const check = (): void => {
+        if (index.progress || index.updatesEnded === ended) resolve(false);
+        else timer?.refresh();
+        ended = index.updatesEnded;
+      };
+      const timer = patienceMs === undefined ? undefined : setTimeout(check, patienceMs);
       work.then(() => resolve(true), reject).finally(() => clearTimeout(timer));
     });
   }
