@@ -1,18 +1,17 @@
-import { appendFileSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { statePaths } from '../../src/config/paths.ts';
 import { languageIdOf } from '../../src/languages/detect.ts';
 import { languageById } from '../../src/languages/table.ts';
-import { EMPTY_CHAIN, seal } from '../../src/ledger/chain.ts';
 import { Ledger } from '../../src/ledger/ledger.ts';
 import { gainOf } from '../../src/ledger/report.ts';
 import { roleOf } from '../../src/search/file-roles.ts';
+import { fillLedger } from '../support/long-ledger.ts';
 import type { RunLog } from '../support/run-log.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import type { Suite } from '../support/suite.ts';
 
 const MODES = ['auto', 'full', 'signatures', 'map', 'task'];
-const ENTRIES_A_DAY = 3000;
 
 export const suite: Suite<{ corpus: string; calls: number; entries: number }> = {
   description: 'Time first reads and re-reads over MCP, ledger included, and the totals of a long ledger.',
@@ -51,17 +50,7 @@ export const suite: Suite<{ corpus: string; calls: number; entries: number }> = 
 };
 
 function timeLedger(ledger: Ledger, entries: number, log: RunLog): void {
-  ledger.size();
-  let [head, lines] = [EMPTY_CHAIN, ''];
-  for (let seq = 1; seq <= entries; seq++) {
-    const time = new Date(Date.UTC(2026, 0, 1 + seq / ENTRIES_A_DAY)).toISOString();
-    const names = { kind: 'tool', name: `tool${seq % 11}`, repo: `repo${seq % 5}`, tokenizer: 'o200k_base' } as const;
-    const { line, hash } = seal({ v: 1, seq, time, ...names, baseline: 900, sent: 200 }, head);
-    [head, lines] = [{ seq, hash }, `${lines}${line}\n`];
-    if (seq % 10_000 && seq < entries) continue;
-    appendFileSync(ledger.file, lines);
-    lines = '';
-  }
+  fillLedger(ledger, entries);
   const time = (tool: string, work: () => unknown): void => {
     const start = performance.now();
     work();

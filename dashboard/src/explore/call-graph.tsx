@@ -3,6 +3,7 @@ import { Background, Controls, type Edge, Handle, MarkerType, type Node, Positio
 import '@xyflow/react/dist/style.css';
 import { Crosshair } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
+import { roleOf } from '../../../src/search/file-roles.ts';
 import { useTool } from '../api.ts';
 import { Button, Select } from '../ui/controls.tsx';
 import { Card, Empty, Loaded } from '../ui/layout.tsx';
@@ -37,6 +38,7 @@ const DEPTHS = ['1', '2', '3'].map((depth) => [depth, `Depth ${depth}`] as const
 
 export default function CallGraph({ repoId, symbol, onFocus }: Props): ReactNode {
   const [depth, setDepth] = useState('1');
+  const [withTests, setWithTests] = useState(false);
   const args = { repo_id: repoId, symbol_id: symbol, depth: Number(depth), max_nodes: MAX_NODES, max_tokens: 8000 };
   const reply = useTool<Slice>('get_impact_slice', args);
   return (
@@ -45,10 +47,23 @@ export default function CallGraph({ repoId, symbol, onFocus }: Props): ReactNode
         slice.symbol ? (
           <Card
             title={slice.symbol.symbol ?? symbol}
-            note={`Callers on the left, callees on the right, ${MAX_NODES} at most. Dashed calls are less certain; ${slice.unresolved.length} unresolved are not drawn.`}
-            actions={<Select label="Depth" value={depth} options={DEPTHS} onChange={setDepth} />}
+            note={`Callers on the left, callees on the right, ${MAX_NODES} at most. Dashed calls are less certain.${slice.unresolved.length ? ` Unresolved, and not drawn: ${slice.unresolved.length}.` : ''}`}
+            actions={
+              <>
+                <label className="row">
+                  <input type="checkbox" checked={withTests} onChange={({ target }) => setWithTests(target.checked)} />
+                  {`Calls from tests (${slice.edges.filter(isFromTest).length})`}
+                </label>
+                <Select label="Depth" value={depth} options={DEPTHS} onChange={setDepth} />
+              </>
+            }
           >
-            <Drawing key={`${symbol} ${depth}`} slice={slice} repoId={repoId} onFocus={onFocus} />
+            <Drawing
+              key={`${symbol} ${depth} ${withTests}`}
+              slice={withTests ? slice : withoutTests(slice)}
+              repoId={repoId}
+              onFocus={onFocus}
+            />
             <details>
               <summary className="muted">What the agent gets</summary>
               <pre className="reply">{text}</pre>
@@ -71,6 +86,16 @@ export default function CallGraph({ repoId, symbol, onFocus }: Props): ReactNode
   );
 }
 
+function isFromTest({ from }: Slice['edges'][number]): boolean {
+  return roleOf(from.path) === 'test';
+}
+
+/** A test's own graph stays whole. */
+function withoutTests(slice: Slice): Slice {
+  if (roleOf(slice.symbol?.path ?? '') === 'test') return slice;
+  return { ...slice, edges: slice.edges.filter((edge) => !isFromTest(edge)) };
+}
+
 function Drawing({ slice, repoId, onFocus }: Omit<Props, 'symbol'> & { slice: Slice }): ReactNode {
   const [opened, setOpened] = useState<End & { line?: number }>();
   const { nodes, edges } = useMemo(() => arrange(slice, setOpened, onFocus), [slice, onFocus]);
@@ -81,7 +106,7 @@ function Drawing({ slice, repoId, onFocus }: Omit<Props, 'symbol'> & { slice: Sl
         edges={edges}
         nodeTypes={NODE_TYPES}
         fitView
-        fitViewOptions={{ maxZoom: 1 }}
+        fitViewOptions={{ minZoom: 0.75, maxZoom: 1 }}
         minZoom={0.2}
         nodesConnectable={false}
         nodesDraggable={false}

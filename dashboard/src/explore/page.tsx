@@ -25,18 +25,23 @@ export function Explore(): ReactNode {
   const [chosen, setChosen] = useState<string>();
   const [view, setView] = useState<View>('search_source');
   const [asked, setAsked] = useState({ query: '', symbol: '' });
+  const [typed, setTyped] = useState('');
   const [budget, setBudget] = useState('');
   const repoId = chosen ?? repositories?.at(0)?.id;
   const field = view === 'graph' ? 'symbol' : 'query';
   const text = asked[field];
   const showGraph = (symbol: string): void => {
     setAsked({ ...asked, symbol });
+    setTyped(symbol);
     setView('graph');
   };
-  const submit = (fields: FormData): void => {
-    const typed = String(fields.get('text')).trim();
-    if (typed === text) void refresh('tool');
-    setAsked({ ...asked, [field]: typed });
+  const changeView = (next: View): void => {
+    if ((next === 'graph') !== (view === 'graph')) setTyped(next === 'graph' ? asked.symbol : asked.query);
+    setView(next);
+  };
+  const submit = (): void => {
+    if (typed.trim() === text) void refresh('tool');
+    setAsked({ ...asked, [field]: typed.trim() });
   };
   const budgets = ['', '500', '1000', '2000', '4000', '8000'].map(
     (size) => [size, size ? `${size} tokens` : 'Default budget'] as const,
@@ -46,7 +51,7 @@ export function Explore(): ReactNode {
       <PageHeader
         title="Explore"
         note="Ask what an agent would ask. Nothing here enters the ledger."
-        actions={<Segments label="Tool" value={view} options={VIEWS} onChange={setView} />}
+        actions={<Segments label="Tool" value={view} options={VIEWS} onChange={changeView} />}
       />
       <Failure error={error} />
       {repositories?.length === 0 && (
@@ -64,12 +69,11 @@ export function Explore(): ReactNode {
               onChange={setChosen}
             />
             <input
-              key={text}
               className="grow"
-              name="text"
               aria-label="Query"
               placeholder={HINTS[view]}
-              defaultValue={text}
+              value={typed}
+              onChange={({ target }) => setTyped(target.value)}
             />
             {view !== 'graph' && <Select label="Budget" value={budget} options={budgets} onChange={setBudget} />}
             <Button type="submit" className="primary">

@@ -1,5 +1,6 @@
 import { Waypoints } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { sum } from '../../../src/support/collections.ts';
 import { useTool } from '../api.ts';
 import { count, words } from '../format.ts';
 import { Button, CopyButton } from '../ui/controls.tsx';
@@ -84,7 +85,7 @@ function Signals({ signals, isOpen }: Pick<Hit, 'signals'> & { isOpen: boolean }
   if (!signals) return null;
   const values = Object.entries(signals).map(([name, share]): [string, number] => [words(name), share]);
   const leading = values.filter(([, share]) => share > 0).map(([name]) => name);
-  const points = values.reduce((total, [, share]) => total + share, 0);
+  const points = sum(Object.values(signals));
   return (
     <details open={isOpen}>
       <summary className="muted">{`${points.toFixed(1)} points: ${leading.slice(0, 3).join(', ')}`}</summary>

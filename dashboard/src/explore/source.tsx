@@ -15,7 +15,7 @@ interface Props {
   place: Place;
 }
 
-const LINES_BEFORE = 15;
+const LINES_BEFORE = 6;
 const PAGE_LINES = 250;
 
 export function SourceLink({ repoId, place }: Props): ReactNode {

@@ -7,7 +7,7 @@ import { Badge, Empty, Failure, Loaded, PageHeader } from '../ui/layout.tsx';
 import { Table } from '../ui/table.tsx';
 
 type Stored = OutputOf<'memory'>;
-type Kind = keyof Stored;
+type Kind = Exclude<keyof Stored, 'project'>;
 
 const PAGE = 100;
 const FOLDED_LENGTH = 240;
@@ -56,17 +56,17 @@ export function Memory(): ReactNode {
       {kind === 'locks' && <AdminUnlock />}
       <Failure error={error} />
       <div className="card">
-        <Loaded query={memory}>
-          {(stored) => <Items stored={stored} kind={kind} project={project ?? ''} isSearch={!!query} />}
-        </Loaded>
+        <Loaded query={memory}>{(stored) => <Items stored={stored} kind={kind} isSearch={!!query} />}</Loaded>
         {memory.data?.[kind].length === limit && <Button onClick={() => setLimit(2 * limit)}>Show more</Button>}
       </div>
     </>
   );
 }
 
-function Items(props: { stored: Stored; kind: Kind; project: string; isSearch: boolean }): ReactNode {
-  const { stored, kind, project, isSearch } = props;
+function Items(props: { stored: Stored; kind: Kind; isSearch: boolean }): ReactNode {
+  const { stored, kind, isSearch } = props;
+  // Not the chosen one: these rows stay on show while another project loads.
+  const { project } = stored;
   const empty = (
     <Empty title={isSearch ? `No ${kind} match` : `No ${kind} here`}>
       {isSearch ? 'Try other words, or another project.' : KINDS[kind][1]}

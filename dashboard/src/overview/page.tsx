@@ -3,11 +3,11 @@ import { DAY_MS, isoDay } from '../../../src/support/time.ts';
 import { type OutputOf, useQuery } from '../api.ts';
 import { clock, compact, count, percent } from '../format.ts';
 import { Segments, Select } from '../ui/controls.tsx';
-import { Badge, Bars, Card, Empty, Loaded, PageHeader } from '../ui/layout.tsx';
+import { Badge, Card, Empty, Loaded, PageHeader } from '../ui/layout.tsx';
 import { Table } from '../ui/table.tsx';
 import { Clients } from './clients.tsx';
-import { History } from './history.tsx';
 import { Machine } from './machine.tsx';
+import { Savings } from './savings.tsx';
 
 type Gain = OutputOf<'gain'>;
 
@@ -17,7 +17,6 @@ const PERIODS = [
   ['90', '90 days'],
   ['all', 'All time'],
 ] as const;
-const BARS_SHOWN = 8;
 
 export function Overview(): ReactNode {
   const [period, setPeriod] = useState<(typeof PERIODS)[number][0]>('30');
@@ -44,10 +43,7 @@ export function Overview(): ReactNode {
           data.total.entries ? (
             <>
               <Totals total={data.total} />
-              <div className="columns lead">
-                <History gain={data} since={since} hasSpend={!repo && data.by_model.length > 0} />
-                <Breakdown gain={data} />
-              </div>
+              <Savings gain={data} since={since} hasSpend={!repo && data.by_model.length > 0} />
             </>
           ) : (
             <Empty title="No calls in this period">
@@ -89,23 +85,6 @@ function Totals({ total }: Pick<Gain, 'total'>): ReactNode {
         </div>
       ))}
     </dl>
-  );
-}
-
-function Breakdown({ gain }: { gain: Gain }): ReactNode {
-  const [by, setBy] = useState<'by_tool' | 'by_repository'>('by_tool');
-  const values = gain[by].map(({ key, saved }): [string, number] => [key || '(none)', saved]);
-  const rest = values.splice(BARS_SHOWN);
-  values.sort((a, b) => b[1] - a[1]);
-  if (rest.length) values.push([`${rest.length} more`, rest.reduce((total, [, saved]) => total + saved, 0)]);
-  const options = [
-    ['by_tool', 'Tool'],
-    ['by_repository', 'Repository'],
-  ] as const;
-  return (
-    <Card title="Net saved by" actions={<Segments label="Grouping" value={by} options={options} onChange={setBy} />}>
-      <Bars values={values} format={compact} />
-    </Card>
   );
 }
 

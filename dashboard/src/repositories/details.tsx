@@ -11,7 +11,7 @@ interface Status {
   skipped_total: number;
 }
 
-const SHOWN = 7;
+const SHOWN = 5;
 
 export function Details({ id }: { id: string }): ReactNode {
   const status = useTool<Status>('get_index_status', { repo_id: id });
@@ -23,7 +23,7 @@ export function Details({ id }: { id: string }): ReactNode {
           <>
             <div className="stack">
               <h3>Files by language</h3>
-              <Bars values={Object.entries(languages).slice(0, SHOWN)} format={count} />
+              <Bars values={Object.entries(languages)} format={count} />
               <p className="muted">
                 {count(skipped_total)} skipped; <code>pith status</code> says why.
               </p>

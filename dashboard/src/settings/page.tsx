@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { sum } from '../../../src/support/collections.ts';
 import { type InputOf, type OutputOf, useChange, useQuery } from '../api.ts';
 import { bytes } from '../format.ts';
 import { Button, Confirm } from '../ui/controls.tsx';
@@ -20,11 +21,12 @@ const TITLES: Record<Area, string> = {
   memory: 'Memory',
   ledger: 'Ledger',
   audit: 'Rules and audit log',
+  other: 'Everything else',
 };
 
 const AFTER_PURGE: Record<Purgeable, string> = {
   indexes: 'Each is rebuilt by the next call.',
-  orphans: 'Their folders no longer exist.',
+  orphans: 'Nothing is lost: their repositories no longer exist.',
   vectors: 'Everything is embedded again, which a remote provider charges for.',
   models: 'They have to be downloaded again.',
   versions: 'Agents get whole files again, not diffs.',
@@ -48,7 +50,7 @@ export function Settings(): ReactNode {
 function Storage(): ReactNode {
   const storage = useQuery('storage', {});
   const { change, isBusy } = useChange('storage');
-  const total = storage.data?.reduce((sum, area) => sum + area.bytes, 0) ?? 0;
+  const total = sum(storage.data?.map((area) => area.bytes) ?? []);
   const report = ({ freed, failures = [] }: { freed: number; failures?: string[] }): void =>
     notify([`Freed ${bytes(freed)}.`, ...failures].join(' '), failures.length ? 'bad' : 'good');
   return (

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { sum } from '../../../src/support/collections.ts';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'info' | 'plain';
 
@@ -74,8 +75,13 @@ interface BarsProps {
   format(value: number): string;
 }
 
-/** Labelled values, each with a bar in proportion to the largest. */
-export function Bars({ values, format }: BarsProps): ReactNode {
+const MOST_BARS = 8;
+
+/** Labelled values, each with a bar in proportion to the largest. The last of too many stand as one. */
+export function Bars({ values: all, format }: BarsProps): ReactNode {
+  const rest = all.length > MOST_BARS ? all.slice(MOST_BARS - 1) : [];
+  const values = all.slice(0, all.length - rest.length).sort((a, b) => b[1] - a[1]);
+  if (rest.length) values.push([`${rest.length} more`, sum(rest.map(([, value]) => value))]);
   const largest = Math.max(...values.map(([, value]) => Math.abs(value)));
   return (
     <dl className="bars">

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { type Config, configSchema } from '../../config/schema.ts';
 import { isAdmin } from '../../governance/admin-token.ts';
 import { openGate } from '../../governance/gate.ts';
 import { Call } from '../../operations/call.ts';
@@ -60,11 +61,21 @@ export async function governed<Output>(
   context: Context,
   { name, mutates = true }: { name: string; mutates?: boolean },
   work: () => Output | Promise<Output>,
-  config = context.engine.configFile.current(),
 ): Promise<Output> {
   // Only an admin's work passes an emergency halt.
   const toolset = hasAuthority(context) ? 'admin' : 'manage';
   const operation = { name, toolset, input: { shape: {} }, mutates } as Operation;
-  const call = new Call(context.engine, context.session, config, operation, { admin_token: context.adminToken });
+  const call = new Call(context.engine, context.session, usableConfig(context.engine), operation, {
+    admin_token: context.adminToken,
+  });
   return (await govern(call, async () => ({ isError: false, structured: {}, output: await work() }))).output;
+}
+
+/** The dashboard is where a broken config gets mended. */
+function usableConfig({ configFile }: Engine): Config {
+  try {
+    return configFile.current();
+  } catch {
+    return configSchema.parse({});
+  }
 }

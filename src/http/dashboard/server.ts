@@ -59,6 +59,11 @@ export async function serveDashboard(
 
   const app = new Hono<NodeEnv>()
     .use(requireOwnOrigin(), ONLY_OWN_CONTENT)
+    .use('/', ({ header }, next) => {
+      // It names the scripts of one version.
+      header('cache-control', 'no-store');
+      return next();
+    })
     .use(
       '/api/*',
       requireToken(token, TOKEN_ADVICE),

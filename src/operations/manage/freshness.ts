@@ -1,8 +1,9 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { IndexedFile } from '../../index/snapshot.ts';
 import { indexPath } from '../../index/store.ts';
 import { roleOf } from '../../search/file-roles.ts';
+import { childrenOf } from '../../storage/listing.ts';
 import { sum } from '../../support/collections.ts';
 import { sha256 } from '../../support/text.ts';
 import { readJailed } from '../../workspace/jail.ts';
@@ -20,7 +21,7 @@ export async function freshnessOf(engine: Engine, repository: Repository): Promi
   if (!existsSync(root)) return { state: 'missing' };
   const path = indexPath(engine.paths.cache, family);
   if (!existsSync(path)) {
-    const hasOlder = existsSync(dirname(path)) && readdirSync(dirname(path)).some((name) => name.endsWith('.db'));
+    const hasOlder = childrenOf(dirname(path)).some((name) => name.endsWith('.db'));
     return { state: hasOlder ? 'schema_outdated' : 'not_indexed' };
   }
   const index = engine.indexOf(repository);

@@ -1,20 +1,21 @@
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { StatePaths } from '../../config/paths.ts';
 import { withConnection } from '../../storage/database.ts';
+import { childrenOf, filesIn } from '../../storage/listing.ts';
 import { sum } from '../../support/collections.ts';
 import { messageOf } from '../../support/error.ts';
 
 /** Memory, the ledger and the audit log are not among them. */
 export const PURGEABLE = ['indexes', 'orphans', 'vectors', 'models', 'versions', 'outputs'] as const;
 
-export type Area = (typeof PURGEABLE)[number] | 'memory' | 'ledger' | 'audit';
+export type Area = (typeof PURGEABLE)[number] | 'memory' | 'ledger' | 'audit' | 'other';
 
 function locations({ data, cache, state }: StatePaths): Record<Area, string[]> {
   const database = (path: string): string[] => [path, `${path}-wal`, `${path}-shm`];
   const indexes = childrenOf(join(cache, 'indexes'));
   const orphans = indexes.filter(isOrphaned);
-  return {
+  const named = {
     indexes: indexes.filter((folder) => !orphans.includes(folder)),
     orphans,
     vectors: [join(cache, 'vectors')],
@@ -25,6 +26,8 @@ function locations({ data, cache, state }: StatePaths): Record<Area, string[]> {
     ledger: [join(data, 'ledger')],
     audit: database(join(data, 'governance.db')),
   };
+  const counted = new Set(Object.values(named).flat().flatMap(filesIn));
+  return { ...named, other: [...new Set([data, cache, state].flatMap(filesIn))].filter((file) => !counted.has(file)) };
 }
 
 export function storageUse(paths: StatePaths): { area: Area; bytes: number }[] {
@@ -66,15 +69,6 @@ function isOrphaned(folder: string): boolean {
     // It is being made, or its next use will rebuild it.
     return false;
   }
-}
-
-function childrenOf(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
-}
-
-function filesIn(path: string): string[] {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats?.isDirectory() ? childrenOf(path).flatMap(filesIn) : stats ? [path] : [];
 }
 
 function bytesIn(places: string[]): number {

@@ -43,6 +43,7 @@ export const memory = slowAction(
         ? searchFacts(database, project, query, limit, { history: true })
         : listFacts(database, project, { history: true }).slice(0, limit);
       return {
+        project,
         entries: findEntries(database, project, query, limit).map((entry) => {
           const { session, namespace, key, agent, updatedAt, json } = entry;
           const value = clip(valueText(json), MAX_VALUE_LENGTH);

@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { freshnessOf } from '../../../operations/manage/freshness.ts';
 import { codeOf, PithError } from '../../../support/error.ts';
+import { unknownRepository } from '../../../workspace/registry.ts';
 import { canonicalFolder } from '../../../workspace/roots.ts';
 import { governed, quickAction, repositoriesOf, slowAction } from '../action.ts';
 
@@ -17,10 +18,10 @@ export const repositories = quickAction(z.object({}), (_, context) =>
 );
 
 export const freshness = slowAction(named, ({ id }, context) => {
-  const repository = repositoriesOf(context)
-    .all()
-    .find((candidate) => candidate.id === id);
-  return freshnessOf(context.engine, repository ?? repositoriesOf(context).find(id));
+  const all = repositoriesOf(context).all();
+  const repository = all.find((candidate) => candidate.id === id);
+  if (!repository) throw unknownRepository(id, all);
+  return freshnessOf(context.engine, repository);
 });
 
 /** Names of folders only, for the picker. */

@@ -46,7 +46,7 @@ export const checkConfig = quickAction(z.object({ text: configText }), ({ text }
 export const saveConfig = quickAction(
   z.object({ text: configText, previous: configText }),
   ({ text, previous }, context) => {
-    const parsed = parseConfig(text, CONFIG_NAME);
+    parseConfig(text, CONFIG_NAME);
     const save = (): void => {
       const file = configFile(context);
       if ((file.text ?? '') !== previous) {
@@ -56,8 +56,7 @@ export const saveConfig = quickAction(
       // A text area gives LF, whatever it was given.
       file.write(previous.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text, { isPrivate: true });
     };
-    // The file on disk may be the broken one that this mends.
-    return governed(context, { name: 'save_config' }, save, parsed);
+    return governed(context, { name: 'save_config' }, save);
   },
 );
 
