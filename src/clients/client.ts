@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { PithError } from '../support/error.ts';
 import { implicitRoot } from '../workspace/roots.ts';
-import type { HookSettings } from './edits.ts';
+import type { HookSettings, ServerOptions } from './edits.ts';
 import type { Format, Table } from './formats/format.ts';
 
 export const SCOPES = ['user', 'project'] as const;
@@ -32,6 +32,10 @@ export interface Client {
   user(place: Place): ClientFiles;
   /** Relative to the repository. */
   project?(root: string): ClientFiles;
+  /** Why its project files must not be written here. */
+  obstacle?(root: string): string | undefined;
+  /** For the project's file. */
+  bareServers?: ServerOptions['bareServers'];
   format?: Format;
   serversKey?: string;
   serveFlags?: string[];

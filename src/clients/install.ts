@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { applyPatch, createPatch } from 'diff';
 import type { StatePaths } from '../config/paths.ts';
@@ -7,9 +7,9 @@ import { type Registration, Registry } from '../workspace/registry.ts';
 import { unusedId } from '../workspace/repositories.ts';
 import { type Place, SCOPES, type Scope } from './client.ts';
 import { type Change, Plan } from './plan.ts';
-import { type Install, type Receipts, readReceipts, writeReceipts } from './receipts.ts';
+import { type Install, type Receipts, readReceipts, recordedTarget, writeReceipts } from './receipts.ts';
 import { hasScope, type Target, targetOf } from './targets.ts';
-import { realLocation, removeIfEmpty } from './user-file.ts';
+import { mentionsPith, realLocation, removeIfEmpty } from './user-file.ts';
 
 export interface Job {
   plan: Plan;
@@ -58,13 +58,7 @@ export function uninstallJob(ids: readonly string[], scope: Scope | undefined, p
   const stillUsed = receipts.installs.flatMap((install) =>
     chosen.includes(install) ? [] : install.files.map(({ file }) => file),
   );
-  const recorded = chosen.map(({ id, project, files }) => {
-    const target = targetOf(id, { ...place, root: project }, { scope: project ? 'project' : 'user' });
-    const edits = target.edits.flatMap((edit) =>
-      files.flatMap(({ purpose, file }) => (purpose === edit.purpose ? { ...edit, file } : [])),
-    );
-    return { ...target, edits };
-  });
+  const recorded = chosen.map((install) => recordedTarget(install, place));
   const plan = new Plan();
   for (const target of [...recorded, ...here.filter((one) => !chosen.some((install) => isSame(one, install)))]) {
     const edits = target.edits.filter(({ file }) => mentionsPith(file) && !stillUsed.some(isSameFile(file)));
@@ -145,11 +139,6 @@ function withRegistry<T>({ data }: StatePaths, use: (registry: Registry) => T): 
 
 function isSame(a: Pick<Install, 'id' | 'project'>, b: Pick<Install, 'id' | 'project'>): boolean {
   return a.id === b.id && a.project === b.project;
-}
-
-/** A broken file that Pith never wrote to is no obstacle. */
-function mentionsPith(file: string): boolean {
-  return !!statSync(file, { throwIfNoEntry: false })?.isFile() && readFileSync(file).includes('pith');
 }
 
 function isSameFile(file: string): (other: string) => boolean {

@@ -22,6 +22,7 @@ export function instructionBlock(env: NodeJS.ProcessEnv, preamble?: string): Blo
     lines: [...LINES, ...location],
     isOwnLine: (line) =>
       /^Pith indexes |^- `\w+` \(`pith [^`]+`\): |^- `pith( -c "COMMAND"` runs|` is not on) /.test(line),
+    launch: /^- `pith` is not on the PATH; run it as: (.*)/m,
     preamble,
   };
 }

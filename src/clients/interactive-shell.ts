@@ -36,5 +36,6 @@ export function shellEdit(shell: Shell, { home, env, platform }: Place): Edit {
     comment: (words) => `# ${words}`,
     lines,
     isOwnLine: (line) => /\bpith_(wrap|program)\b/.test(line),
+    launch: /^function pith_wrap .*?; then (.*) -c "/m,
   });
 }

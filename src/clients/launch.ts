@@ -30,3 +30,10 @@ export function posixLine(words: string[]): string {
 export function powerShellLine(words: string[]): string {
   return `& ${words.map((word) => (/^[a-z-]+$/.test(word) ? word : `'${word.replaceAll("'", "''")}'`)).join(' ')}`;
 }
+
+/** The words of a line that `posixLine` or `powerShellLine` made. */
+export function wordsOf(line: string): string[] {
+  const posix = line.startsWith('& ') ? line.slice(2).replaceAll("''", "'\\''") : line;
+  const words = posix.match(/(?:'[^']*'|\\'|[^\s'])+/g) ?? [];
+  return words.map((word) => word.replace(/'([^']*)'|\\(')/g, '$1$2'));
+}

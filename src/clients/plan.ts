@@ -36,6 +36,10 @@ export class Plan {
 
   /** Takes all of a target's edits, or none. */
   add(target: Target, direction: 'apply' | 'revert'): void {
+    if (direction === 'apply' && target.obstacle) {
+      this.problems.push(`${target.title} is left as it is. ${target.obstacle}.`);
+      return;
+    }
     const files = new Map(this.files);
     for (const edit of target.edits) {
       try {

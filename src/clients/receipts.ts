@@ -4,6 +4,8 @@ import * as z from 'zod';
 import type { StatePaths } from '../config/paths.ts';
 import { makePrivateFolder } from '../storage/private-files.ts';
 import { PithError } from '../support/error.ts';
+import type { Place } from './client.ts';
+import { type Target, targetOf } from './targets.ts';
 import { UserFile } from './user-file.ts';
 
 const schema = z.object({
@@ -45,6 +47,15 @@ export function writeReceipts(paths: StatePaths, receipts: Receipts): void {
   }
   makePrivateFolder(paths.data);
   new UserFile(fileOf(paths)).write(`${JSON.stringify(receipts, null, 2)}\n`, { isPrivate: true });
+}
+
+/** With the files that were written, which need not be the ones that `setup` would choose now. */
+export function recordedTarget({ id, project, files }: Install, place: Place): Target {
+  const target = targetOf(id, { ...place, root: project }, { scope: project ? 'project' : 'user' });
+  const edits = target.edits.flatMap((edit) =>
+    files.flatMap(({ purpose, file }) => (purpose === edit.purpose ? { ...edit, file } : [])),
+  );
+  return { ...target, edits };
 }
 
 function fileOf({ data }: StatePaths): string {

@@ -10,6 +10,8 @@ const claudeFile = ({ env, home }: Place): string => join(env.CLAUDE_CONFIG_DIR 
 const codexHome = ({ env, home }: Place): string => env.CODEX_HOME || join(home, '.codex');
 const copilotHome = ({ env, home }: Place): string => env.COPILOT_HOME || join(home, '.copilot');
 const geminiHome = ({ env, home }: Place): string => join(env.GEMINI_CLI_HOME || home, '.gemini');
+/** Copilot CLI reads only the first of these. */
+const copilotServers = (root: string): string => firstPresent(root, ['.mcp.json', '.github/mcp.json']);
 
 export const CLIENTS: readonly Client[] = [
   {
@@ -29,6 +31,12 @@ export const CLIENTS: readonly Client[] = [
       // The hooks hold this machine's paths, and would fail at every command on a teammate's.
       hooks: '.claude/settings.local.json',
     }),
+    obstacle: (root) =>
+      copilotServers(root) === '.mcp.json'
+        ? undefined
+        : 'A new .mcp.json would hide .github/mcp.json from Copilot CLI. ' +
+          'Use --scope user, or first move that file to .mcp.json, which both read',
+    bareServers: 'refuse',
     entry: { type: 'stdio', alwaysLoad: true },
     hooks: {
       events: {
@@ -98,11 +106,8 @@ export const CLIENTS: readonly Client[] = [
     aliases: ['copilot'],
     traces: (place) => [copilotHome(place)],
     user: (place) => under(copilotHome(place), { server: 'mcp-config.json', instructions: 'copilot-instructions.md' }),
-    project: (root) => ({
-      // It reads only the first of these.
-      server: firstPresent(root, ['.mcp.json', '.github/mcp.json']),
-      instructions: '.github/copilot-instructions.md',
-    }),
+    project: (root) => ({ server: copilotServers(root), instructions: '.github/copilot-instructions.md' }),
+    bareServers: 'join',
     // `tools` says which are listed. It approves none.
     entry: { type: 'stdio', tools: ['*'], deferTools: 'never' },
     advice: { project: 'Copilot CLI reads this once you trust the folder.' },

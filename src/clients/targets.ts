@@ -16,6 +16,8 @@ export interface Target {
   /** The repository, at project scope. */
   project?: string;
   edits: Edit[];
+  /** Why it must not be set up. */
+  obstacle?: string;
   /** The repository to register. */
   registers?: string;
   advice: string[];
@@ -58,7 +60,14 @@ export function targetOf(id: string, place: Place, { scope = 'user', hooks = fal
   const project = scope === 'project' ? place.root : undefined;
   const files = project && client.project ? under(project, client.project(project)) : client.user(place);
   const { title, format = JSONC, serversKey = 'mcpServers', hasNoWorkspace } = client;
-  const edits = [serverEdit(files.server, format, serversKey, serverEntry(client, place))];
+  const edits = [
+    serverEdit(files.server, format, serversKey, serverEntry(client, place), {
+      isShared: !!project,
+      bareServers: project ? client.bareServers : undefined,
+      // Left alone, such a server would index the folder that the client is installed in. A home is never indexed.
+      defaultEnv: hasNoWorkspace && !place.root ? { CLAUDE_PROJECT_DIR: place.home } : undefined,
+    }),
+  ];
   if (files.instructions)
     edits.push(blockEdit(files.instructions, 'instructions', instructionBlock(place.env, client.preamble)));
   if (files.hooks && client.hooks) edits.push(hooksEdit(files.hooks, hookCommand(id, place), client.hooks, hooks));
@@ -68,13 +77,13 @@ export function targetOf(id: string, place: Place, { scope = 'user', hooks = fal
     hasNoWorkspace && !place.root && `${title} has no workspace. Run this again in a repository, to register it.`,
   ];
   const registers = hasNoWorkspace ? place.root : undefined;
-  return { id, title, project, edits, registers, advice: advice.filter((line) => typeof line === 'string') };
+  const obstacle = project && client.obstacle?.(project);
+  return { id, title, project, edits, obstacle, registers, advice: advice.filter((line) => typeof line === 'string') };
 }
 
-function serverEntry({ entry, serveFlags = [], hasNoWorkspace }: Client, { env, root, home }: Place): ServerEntry {
+function serverEntry({ entry, serveFlags = [], hasNoWorkspace }: Client, { env, root }: Place): ServerEntry {
   const [command, script] = pithCommand();
-  // Left alone, such a server would index the folder that the client is installed in. A home is never indexed.
-  const variables = { ...stateVariables(env), ...(hasNoWorkspace && { CLAUDE_PROJECT_DIR: root ?? home }) };
+  const variables = { ...stateVariables(env), ...(hasNoWorkspace && root && { CLAUDE_PROJECT_DIR: root }) };
   return {
     ...entry,
     command,

@@ -78,6 +78,11 @@ export class UserFile {
   }
 }
 
+/** A broken file that Pith never wrote to is no obstacle. */
+export function mentionsPith(file: string): boolean {
+  return !!statSync(file, { throwIfNoEntry: false })?.isFile() && readFileSync(file).includes('pith');
+}
+
 export function removeIfEmpty(folder: string): void {
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() && readdirSync(folder).length === 0) rmdirSync(folder);
 }

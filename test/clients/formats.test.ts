@@ -36,6 +36,10 @@ test('adding an entry to any JSON layout changes only that entry, and removing i
   );
 });
 
+test('of a key that was pasted twice, the one that clients read gets the entry', () => {
+  check(JSONC, '{"servers": {"a": 1}, "servers": {"b": 2}}');
+});
+
 test('removing an entry that others have built around keeps their members and comments', () => {
   const members = fc.shuffledSubarray(['"a": 1', `"pith": ${JSON.stringify(ENTRY)}`, '"b": 2'], { minLength: 3 });
   const comments = (text: string) => text.match(/\/\/.*|\/\*.*?\*\//g);

@@ -5,6 +5,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { describe, expect, test } from 'vitest';
 import { TOML } from '../../src/clients/formats/toml.ts';
+import { posixLine } from '../../src/clients/launch.ts';
 import { clientConfigs } from '../../src/clients/snippets.ts';
 import { CLIENTS } from '../../src/clients/table.ts';
 import { operationsIn } from '../../src/operations/registry.ts';
@@ -143,6 +144,83 @@ describe('setup and uninstall', () => {
       args: [PITH, 'serve', '--tools', 'all'],
       env_vars: ['KEY'],
     });
+  });
+
+  test.each([
+    ['/usr/local/bin/pith', [], []],
+    ['/opt/node/bin/npx', ['--yes', 'pith-context@latest'], []],
+    ['node', ['--max-old-space-size=8192', '/old/bin/pith'], ['--max-old-space-size=8192']],
+  ])('an entry written by hand for %s is renewed', (command, before, kept) => {
+    const project = new Project();
+    const pith = { command, args: [...before, 'serve'] };
+    writeHome(project, { '.cursor/mcp.json': JSON.stringify({ mcpServers: { pith } }) });
+    expect(project.run(['setup', 'cursor']).stderr).toBe('');
+    expect(JSON.parse(readHome(project, '.cursor/mcp.json')).mcpServers.pith.args).toEqual([...kept, PITH, 'serve']);
+  });
+
+  test("a team's entry with no paths is neither renewed nor removed", () => {
+    const shared = '{ "mcpServers": { "pith": { "command": "pith", "args": ["serve"] } } }';
+    const project = new Project({ '.mcp.json': shared });
+    for (const args of [['setup', 'claude', '--project'], ['uninstall']]) {
+      expect(project.run(args).status).toBe(0);
+      expect(readFileSync(project.path('.mcp.json'), 'utf8')).toBe(shared);
+    }
+  });
+
+  test.each([
+    ['.github/mcp.json', '{"mcpServers":{"db":{"command":"db"}}}', 'would hide .github/mcp.json'],
+    ['.github/mcp.json', '{"db":{"command":"db"}}', 'would hide .github/mcp.json'],
+    ['.mcp.json', '{"db":{"command":"db"}}', 'must first be put under "mcpServers"'],
+  ])('Copilot CLI still sees the servers of a %s that holds %s', (name, content, cause) => {
+    const project = new Project({ [name]: content });
+    const before = everything(project);
+    expect(project.run(['setup', 'claude', 'copilot', '--project']).stderr).toContain(cause);
+    expect(existsSync(project.path('.mcp.json'))).toBe(name === '.mcp.json');
+    const config = JSON.parse(readFileSync(project.path(name), 'utf8'));
+    expect(Object.keys(config.mcpServers ?? config)).toEqual(['db', 'pith']);
+    project.run(['uninstall']);
+    expect(everything(project)).toEqual(before);
+  });
+
+  test('a rule file that git has given CRLF endings is still deleted', () => {
+    const project = new Project();
+    const name = '.cursor/rules/pith.mdc';
+    project.run(['setup', 'cursor', '--project']);
+    project.write({ [name]: readFileSync(project.path(name), 'utf8').replaceAll('\n', '\r\n') });
+    project.run(['uninstall']);
+    expect(existsSync(project.path('.cursor'))).toBe(false);
+  });
+
+  test("a setup from no repository keeps Claude Desktop's", () => {
+    const project = new Project();
+    const [, file] = /^Create (.*)/.exec(project.run(['setup', 'claude-desktop'], { cwd: project.home }).stdout);
+    const folder = () => JSON.parse(readFileSync(file, 'utf8')).mcpServers.pith.env.CLAUDE_PROJECT_DIR;
+    expect(folder()).toBe(project.home);
+    for (const cwd of [project.root, project.home]) project.run(['setup', 'claude-desktop'], { cwd });
+    expect(folder()).toBe(project.root);
+  });
+
+  test('the doctor names each file whose paths are gone, and its fix mends them', async () => {
+    const gone = { command: '/gone/node', args: [PITH, 'serve'] };
+    const project = new Project({ '.cursor/mcp.json': JSON.stringify({ mcpServers: { pith: gone } }) });
+    const setUp = (...args: string[]) => project.run(['setup', ...args], { env: { PATH: '' } });
+    setUp('codex', 'bash', '--hooks');
+    const moved = join(project.scratch, "it's mövéd", 'pith.js');
+    const stale = {
+      '.codex/config.toml': moved,
+      '.codex/hooks.json': JSON.stringify(posixLine([moved])).slice(1, -1),
+      '.codex/AGENTS.md': posixLine([moved]),
+      '.bashrc': posixLine([moved]),
+    };
+    for (const [name, path] of Object.entries(stale))
+      writeHome(project, { [name]: readHome(project, name).replaceAll(PITH, path) });
+    const { text } = await project.call('diagnose');
+    for (const name of Object.keys(stale)) expect(text).toContain(`${name} names ${moved}, which does not exist`);
+    expect(text).toContain('.cursor/mcp.json names /gone/node');
+    expect(text).toContain('fix: pith setup codex; pith setup bash; pith setup cursor --project');
+    setUp('codex', 'bash');
+    setUp('cursor', '--project');
+    expect((await project.call('diagnose')).text).toMatch(/^ok: .*clients/m);
   });
 
   test('deleted hooks stay deleted, and using Pith leaves git clean', () => {

@@ -1,6 +1,5 @@
 import {
   createScanner,
-  findNodeAtLocation,
   getNodeValue,
   type Node,
   type ParseError,
@@ -20,10 +19,10 @@ export const JSONC: Format = {
   set(text, path, value) {
     const root = treeOf(text);
     if (!root) return this.set(`${text}${/\S$/.test(text) ? '\n' : ''}{}\n`, path, value);
-    const existing = findNodeAtLocation(root, [...path]);
+    const existing = nodeAt(root, path);
     if (existing) return splice(text, existing.offset, endOf(existing), render(text, value, existing));
     const [parentPath, key] = [path.slice(0, -1), path[path.length - 1]];
-    const parent = findNodeAtLocation(root, parentPath);
+    const parent = nodeAt(root, parentPath);
     if (!parent) return this.set(text, parentPath, typeof key === 'number' ? [value] : { [key]: value });
     const kind = typeof key === 'number' ? 'array' : 'object';
     if (parent.type !== kind) throw new Error(`${parentPath.join('.') || 'the top level'} is not an ${kind}`);
@@ -31,7 +30,7 @@ export const JSONC: Format = {
   },
 
   remove(text, path) {
-    const node = findNodeAtLocation(treeOf(text) as Node, [...path]) as Node;
+    const node = nodeAt(treeOf(text), path) as Node;
     const member = node.parent?.type === 'property' ? node.parent : node;
     const container = member.parent as Node;
     const siblings = container.children as Node[];
@@ -55,6 +54,15 @@ function treeOf(text: string): Node | undefined {
   if (errors.length === 0) return root;
   const line = text.slice(0, errors[0].offset).split('\n').length;
   throw new Error(`line ${line} is not valid JSON (${printParseErrorCode(errors[0].error)})`);
+}
+
+/** Of a key that stands twice, clients take the last, and the parser's own search the first. */
+function nodeAt(root: Node | undefined, path: KeyPath): Node | undefined {
+  return path.reduce<Node | undefined>((node, key) => {
+    if (typeof key === 'number') return node?.type === 'array' ? node.children?.[key] : undefined;
+    const members = node?.type === 'object' ? node.children : undefined;
+    return members?.findLast(({ children }) => children?.[0].value === key)?.children?.[1];
+  }, root);
 }
 
 function append(text: string, container: Node, key: KeyPath[number], value: unknown): string {

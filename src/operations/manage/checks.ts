@@ -94,6 +94,20 @@ const CHECKS: Check[] = [
       return ok(`${plural(snapshot.files.length, 'file')}, ${freshness}`);
     },
   },
+  {
+    name: 'clients',
+    fix: 'Mend that file, then run: pith setup',
+    async run({ engine, session }) {
+      const { currentPlace } = await import('../../clients/client.ts');
+      const { clientFaults } = await import('../../clients/faults.ts');
+      const faults = clientFaults(currentPlace(session.folder), engine.paths);
+      if (faults.length === 0) return ok('no config names a path that is gone');
+      return warning(
+        faults.map(({ message }) => message).join(' '),
+        [...new Set(faults.map(({ fix }) => fix))].join('; '),
+      );
+    },
+  },
   { name: 'embeddings', fix: 'Mend the errors above.', run: checkEmbeddings },
   {
     name: 'shell',
