@@ -6,7 +6,7 @@ const COMMON = new Set(['repo_id', 'profile']);
 
 const INTRODUCTION = `# Tools
 
-Generated from the operations by \`npm run docs\`.
+Generated from the operations by \`npx vitest run test/docs -u\`.
 
 \`pith serve\` lists the set \`core\`; \`--tools navigate,memory\` or \`--tools all\` lists others. The sets \`shell\`, \`runner\`
 and \`admin\` exist only when named. \`pith call TOOL '{"json": "arguments"}'\` runs any tool, and a tool's own command takes

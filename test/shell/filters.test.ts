@@ -126,12 +126,12 @@ describe('meaning is not dropped or spliced', () => {
     `diff --git a/${path} b/${path}\n--- a/${path}\n+++ b/${path}\n@@ -1,17 +1,17 @@\n${context}-old\n+${added}\n${context}`;
 
   test.each([
-    ['a.js', 'see /work/app/a.js:12'],
+    ['a.js', 'see /srv/app/a.js:12'],
     ['a.js', 'old\r'],
     ['a.js', 'x\ry'],
     ['bin/lock', 'new'],
   ])('a diff of %s quotes %j exactly', (path, added) =>
-    expect(shorten({ command: 'git diff', output: diffOf(path, added), cwd: '/work/app' })?.text).toContain(
+    expect(shorten({ command: 'git diff', output: diffOf(path, added), cwd: '/srv/app' })?.text).toContain(
       `-old\n+${added}\n an unchanged line of some length\n[`,
     ),
   );
@@ -143,8 +143,8 @@ describe('meaning is not dropped or spliced', () => {
   });
 
   test('grep quotes a path in a matching line exactly', () => {
-    const output = 'some/long/folder/notes.txt:1:at /work/app/a.js:1\n'.repeat(20);
-    expect(shorten({ command: 'grep -rn a.js .', output, cwd: '/work/app' })?.text).toContain('at /work/app/a.js:1');
+    const output = 'some/long/folder/notes.txt:1:at /srv/app/a.js:1\n'.repeat(20);
+    expect(shorten({ command: 'grep -rn a.js .', output, cwd: '/srv/app' })?.text).toContain('at /srv/app/a.js:1');
   });
 
   test("a build's log stays in its order", () => {

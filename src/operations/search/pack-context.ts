@@ -40,7 +40,7 @@ export const packContext = defineOperation({
     mode: z.enum(['auto', 'keyword', 'semantic', 'hybrid']).default('auto'),
     ...retrievalParameters(2000),
   }),
-  advertised: ['query', 'path', 'max_tokens'],
+  advertised: ['query', 'path', 'response_mode', 'max_tokens', 'repo_id'],
   positional: 'query',
   quotesRepository: true,
   async run({ query: text, path, response_mode, mode, repo_id }, call) {

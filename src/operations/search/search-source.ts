@@ -47,7 +47,7 @@ export const searchSource = defineOperation({
     'every occurrence or mention of a string, literal text or regex pattern.',
   followups: ['inspect_symbol', 'read_source'],
   input,
-  advertised: ['query', 'path', 'mode', 'limit', 'offset', 'repo_id'],
+  advertised: ['query', 'path', 'mode', 'limit', 'offset', 'max_tokens', 'repo_id'],
   positional: 'query',
   quotesRepository: true,
   async run(input, call) {
