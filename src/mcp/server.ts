@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { type CallToolResult, Server } from '@modelcontextprotocol/server';
+import { type CallToolResult, type RequestId, Server } from '@modelcontextprotocol/server';
 import type { OutputMode, SchemaProfile } from '../config/schema.ts';
 import type { Identity } from '../governance/identity.ts';
 import type { Toolset } from '../operations/operation.ts';
@@ -21,7 +21,7 @@ export interface ServerOptions {
 export interface Connection {
   surface: 'mcp' | 'http';
   identity: Identity;
-  call(session: Session, name: string, args: Record<string, unknown>): Promise<Reply>;
+  call(session: Session, name: string, args: Record<string, unknown>, id: RequestId): Promise<Reply>;
   /** Told the workspace as soon as it is known. */
   warm?(folder: string): Promise<void>;
   /** Told, once, the text that the client loads into its context. */
@@ -87,7 +87,7 @@ export function createServer({ surface, identity, call, warm, onListed }: Connec
       signal: mcpReq.signal,
       onStatus,
     };
-    return toResult(await call(session, params.name, params.arguments ?? {}), format);
+    return toResult(await call(session, params.name, params.arguments ?? {}, mcpReq.id), format);
   });
   return server;
 }

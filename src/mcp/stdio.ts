@@ -14,7 +14,7 @@ export function serveOnStdio(engine: Engine, options: ServerOptions): void {
   const connection: Connection = {
     surface: 'mcp',
     identity: serverIdentity(),
-    call: (...call) => callAnywhere(engine, ...call),
+    call: (session, name, args) => callAnywhere(engine, session, name, args),
     warm: (folder) => warmAnywhere(engine, folder),
     onListed: (text) => void accountListing(engine, text),
   };

@@ -1,7 +1,7 @@
-import { statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { manyFiles, Project } from '../support/project.ts';
 import { exchange, startServer, stop } from '../support/servers.ts';
 
@@ -12,15 +12,45 @@ const HEADERS = { 'content-type': 'application/json', accept: 'application/json,
 
 const post = (url, headers, body = LIST) => exchange(url, { body, agent: false, headers: { ...HEADERS, ...headers } });
 
+const REVISIONS = [{}, { versionNegotiation: { mode: { pin: '2026-07-28' } } }];
+
+async function connect(address, revision) {
+  const client = new Client({ name: 'test', version: '1' }, revision);
+  const requestInit = { headers: { authorization: 'Bearer test-token' } };
+  await client.connect(new StreamableHTTPClientTransport(new URL(address), { requestInit }));
+  return client;
+}
+
+test.each(REVISIONS)(
+  "a cancelled command ends, and another client's with the same request id does not: %j",
+  async (revision) => {
+    const project = new Project({ 'wait.sh': 'echo $$ > "$1"\nuntil [ -e go ]; do sleep 0.05; done\necho finished\n' });
+    project.configure('[shell]\nallow = ["sh wait.sh"]');
+    const { address } = await startServer(project, [...HTTP, '--tools', 'shell'], { env });
+    const cancel = new AbortController();
+    const run = async (name, signal) =>
+      (await connect(address, revision)).callTool(
+        { name: 'run_shell', arguments: { command: `sh wait.sh ${name}` } },
+        { signal },
+      );
+    const [cancelled, other] = [run('a', cancel.signal), run('b', undefined)];
+    const patience = { timeout: 20_000 };
+    await expect.poll(() => ['a', 'b'].every((name) => existsSync(project.path(name))), patience).toBe(true);
+    cancel.abort();
+    await expect(cancelled).rejects.toThrow();
+    const signalIt = () => process.kill(Number.parseInt(readFileSync(project.path('a'), 'utf8'), 10), 0);
+    await vi.waitFor(() => expect(signalIt).toThrow('ESRCH'), patience);
+    project.write({ go: '' });
+    expect((await other).content[0].text).toContain('finished');
+  },
+);
+
 test('clients of both revisions, all at once, each get their own answers', async () => {
   const project = new Project(manyFiles(20, 10));
   const { address } = await startServer(project, HTTP, { env });
   expect(address).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/mcp$/);
   const conversations = Array.from({ length: 20 }, async (_, file) => {
-    const options = file % 2 ? { versionNegotiation: { mode: { pin: '2026-07-28' } } } : {};
-    const client = new Client({ name: 'test', version: '1' }, options);
-    const requestInit = { headers: { authorization: 'Bearer test-token' } };
-    await client.connect(new StreamableHTTPClientTransport(new URL(address), { requestInit }));
+    const client = await connect(address, REVISIONS[file % 2]);
     for (let n = 0; n < 3; n++) {
       const query = `def work_${file}_${n}(`;
       const { content } = await client.callTool({ name: 'search_source', arguments: { query, mode: 'exact' } });

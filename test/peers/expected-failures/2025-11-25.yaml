@@ -24,5 +24,3 @@ server:
   - prompts-get-with-args
   - prompts-get-embedded-resource
   - prompts-get-with-image
-  # A warning that there is no session id. Sessions are optional, and Pith keeps none.
-  - server-sse-multiple-streams:server-sse-multiple-streams-session
