@@ -31,11 +31,13 @@ export const suite: Suite<{ corpus: string; entries: number; runs: number }> = {
         const { child, address } = await startServer([PITH, 'dashboard', '--port', '0'], { cwd: corpus, env });
         const page = await browser.newPage();
         page.setDefaultTimeout(TIMEOUT_MS);
-        await page.goto('about:blank');
+        const profiler = await page.context().newCDPSession(page);
+        await profiler.send('Performance.enable', { timeDomain: 'threadTicks' });
         await page.goto(address, { waitUntil: 'commit' });
-        const drawn = 'document.querySelector("canvas") && document.querySelector(".feed td") && performance.now()';
-        const open_ms = Number(await (await page.waitForFunction(drawn)).jsonValue());
-        log.add({ set: 'opening', tool: `${length} entries`, metrics: { open_ms } });
+        const open_ms = await page.evaluate<number>(WHEN_DRAWN);
+        const { metrics } = await profiler.send('Performance.getMetrics');
+        const page_cpu_ms = 1000 * (metrics.find(({ name }) => name === 'TaskDuration')?.value ?? Number.NaN);
+        log.add({ set: 'opening', tool: `${length} entries`, metrics: { open_ms, page_cpu_ms } });
         if (length === entries && run === runs) await timeReindex(page, `reindex of ${basename(corpus)}`, log);
         await page.close();
         child.kill();
@@ -44,6 +46,12 @@ export const suite: Suite<{ corpus: string; entries: number; runs: number }> = {
     await browser.close();
   },
 };
+
+/** The time from the start of navigation to the first frame with the chart and the feed. */
+const WHEN_DRAWN = `(async () => {
+  while (!document.querySelector('canvas') || !document.querySelector('.feed td')) await new Promise(requestAnimationFrame);
+  return performance.now();
+})()`;
 
 /** From the page: a request for the totals, and the frame after its answer. */
 const PROBE = `(async () => {

@@ -15,7 +15,7 @@ export function bytes(size: number): string {
 export function clock(time: number | string): string {
   const date = new Date(time);
   const isToday = date.toDateString() === new Date().toDateString();
-  const day = isToday ? '' : `${date.toLocaleDateString(LOCALE, { month: 'short', day: 'numeric' })} `;
+  const day = isToday ? '' : `${date.toDateString().slice(4, 10)} `;
   return day + date.toTimeString().slice(0, isToday ? 8 : 5);
 }
 

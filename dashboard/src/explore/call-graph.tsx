@@ -7,6 +7,7 @@ import { roleOf } from '../../../src/search/file-roles.ts';
 import { useTool } from '../api.ts';
 import { Button, Select } from '../ui/controls.tsx';
 import { Card, Empty, Loaded } from '../ui/layout.tsx';
+import { ReplyText } from './reply-text.tsx';
 import { type Place, Source } from './source.tsx';
 
 interface End {
@@ -66,7 +67,7 @@ export default function CallGraph({ repoId, symbol, onFocus }: Props): ReactNode
             />
             <details>
               <summary className="muted">What the agent gets</summary>
-              <pre className="reply">{text}</pre>
+              <ReplyText text={text} />
             </details>
           </Card>
         ) : slice.candidates?.length ? (

@@ -5,6 +5,7 @@ import { useTool } from '../api.ts';
 import { count, words } from '../format.ts';
 import { Button, CopyButton } from '../ui/controls.tsx';
 import { Badge, Bars, Card, Empty, Loaded } from '../ui/layout.tsx';
+import { ReplyText } from './reply-text.tsx';
 import { type Place, SourceLink } from './source.tsx';
 
 interface Hit extends Place {
@@ -48,7 +49,7 @@ export function Results({ tool, repoId, query, budget, onGraph }: Props): ReactN
                 </>
               }
             >
-              <pre className="reply">{text}</pre>
+              <ReplyText text={text} />
             </Card>
             <Card title="Why each hit ranked">
               {hits.length === 0 && <Empty title="No hits">Try other words, or another repository.</Empty>}

@@ -16,7 +16,7 @@ import { themeColor, useTheme } from '../theme.ts';
 
 ChartJs.register(BarController, BarElement, LineController, LineElement, PointElement);
 ChartJs.register(CategoryScale, LinearScale, Legend, Tooltip);
-ChartJs.defaults.font.family = getComputedStyle(document.body).fontFamily;
+ChartJs.defaults.font.family = 'Inter, system-ui, sans-serif';
 
 export interface Series {
   label: string;
@@ -34,7 +34,7 @@ interface Props {
 
 const dayName = new Intl.DateTimeFormat('en-US', { month: 'short', day: 'numeric', timeZone: 'UTC' }).format;
 
-export default function DayChart({ days, series, format }: Props): ReactNode {
+export function DayChart({ days, series, format }: Props): ReactNode {
   const theme = useTheme();
   const color = themeColor('muted');
   const datasets = series.map(({ label, color, values, isLine }) => ({
@@ -59,7 +59,11 @@ export default function DayChart({ days, series, format }: Props): ReactNode {
         maintainAspectRatio: false,
         interaction: { mode: 'index', intersect: false },
         scales: {
-          x: { stacked: true, grid: { display: false }, ticks: { color, maxRotation: 0, maxTicksLimit: 8 } },
+          x: {
+            stacked: true,
+            grid: { display: false },
+            ticks: { color, maxRotation: 0, sampleSize: 4, maxTicksLimit: 8 },
+          },
           y: {
             stacked: true,
             border: { display: false },

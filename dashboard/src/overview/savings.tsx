@@ -1,13 +1,11 @@
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { sum } from '../../../src/support/collections.ts';
 import { DAY_MS, isoDay } from '../../../src/support/time.ts';
 import { type OutputOf, useQuery } from '../api.ts';
 import { compact, dollars } from '../format.ts';
 import { Segments } from '../ui/controls.tsx';
 import { Bars, Card, Failure } from '../ui/layout.tsx';
-import type { Series } from './day-chart.tsx';
-
-const DayChart = lazy(() => import('./day-chart.tsx'));
+import { DayChart, type Series } from './day-chart.tsx';
 
 const PRICE_KEY = 'price';
 const MOST_DAYS = 1000;
@@ -56,9 +54,7 @@ export function Savings({ gain, since, hasSpend }: Props): ReactNode {
         actions={<Segments label="Unit" value={unit} options={UNITS} onChange={setUnit} />}
       >
         <div className="chart">
-          <Suspense>
-            <DayChart days={daysFrom(since ?? gain.by_day.at(-1)?.key)} series={series} format={format} />
-          </Suspense>
+          <DayChart days={daysFrom(since ?? gain.by_day.at(-1)?.key)} series={series} format={format} />
         </div>
         {isCost && (
           <label className="muted">
@@ -82,6 +78,7 @@ export function Savings({ gain, since, hasSpend }: Props): ReactNode {
         actions={<Segments label="Grouping" value={by} options={GROUPINGS} onChange={setBy} />}
       >
         <Bars values={gain[by].map(({ key, saved }) => [key || '(none)', saved * scale])} format={format} />
+        <p className="muted">A call with no measured baseline, such as a search, counts as pure cost.</p>
       </Card>
     </div>
   );

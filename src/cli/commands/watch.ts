@@ -13,6 +13,8 @@ import { print, terminalSafe } from '../output.ts';
 const POLL_MS = 250;
 const MOST_ROWS = 300;
 const LINES_OF_HISTORY = 10;
+// Few, so that the tools and repositories stay on the screen.
+const LIVE_DAYS = 3;
 const HEADING = columns('Time', 'Tool', 'Repository', 'Sent', 'Saved', '');
 
 export const watch: DefineCommand = (command) =>
@@ -44,7 +46,7 @@ export function showGainLive(filter: TotalsFilter, json?: boolean): Promise<void
   const screen = json ? undefined : liveScreen();
   return follow(screen, 1, (ledger) => {
     const gain = gainOf(ledger, filter);
-    if (screen) return screen.show(gainText(gain).split('\n'));
+    if (screen) return screen.show(gainText({ ...gain, by_day: gain.by_day.slice(0, LIVE_DAYS) }).split('\n'));
     const { entries, baseline, sent, saved } = gain.total;
     const line = `${new Date().toISOString()} entries=${entries} baseline=${baseline} sent=${sent} saved=${saved}`;
     print(json ? JSON.stringify(gain) : line);
