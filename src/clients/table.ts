@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Client, ClientFiles, Place } from './client.ts';
 import { TOML } from './formats/toml.ts';
@@ -61,8 +61,13 @@ export const CLIENTS: readonly Client[] = [
     title: 'Codex',
     program: 'codex',
     traces: (place) => [codexHome(place)],
-    user: (place) => under(codexHome(place), { server: 'config.toml', instructions: 'AGENTS.md', hooks: 'hooks.json' }),
-    project: () => ({ server: '.codex/config.toml', instructions: 'AGENTS.md', hooks: '.codex/hooks.json' }),
+    user: (place) =>
+      under(codexHome(place), {
+        server: 'config.toml',
+        instructions: codexRules(codexHome(place)),
+        hooks: 'hooks.json',
+      }),
+    project: (root) => ({ server: '.codex/config.toml', instructions: codexRules(root), hooks: '.codex/hooks.json' }),
     format: TOML,
     serversKey: 'mcp_servers',
     entry: { omit_tools_from: ['deferred'] },
@@ -144,6 +149,12 @@ export function under(folder: string, files: ClientFiles): ClientFiles {
 /** Or else the first of all. */
 function firstPresent(root: string, names: string[]): string {
   return names.find((name) => existsSync(join(root, name))) ?? names[0];
+}
+
+/** Codex reads an override instead of the usual file. */
+function codexRules(folder: string): string {
+  const override = 'AGENTS.override.md';
+  return statSync(join(folder, override), { throwIfNoEntry: false })?.size ? override : 'AGENTS.md';
 }
 
 function applicationData({ platform, env, home }: Place, name: string): string {

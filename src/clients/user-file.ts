@@ -59,7 +59,7 @@ export class UserFile {
     return existsSync(path) ? [] : [path, ...this.missingPaths(dirname(path))];
   }
 
-  /** All or nothing, and with the owner and mode that it had. */
+  /** With the owner and mode that it had. All or nothing, unless it has a second name that must see the change. */
   write(text: string, { isPrivate }: { isPrivate: boolean }): void {
     const stats = statSync(this.path, { throwIfNoEntry: false });
     const partial = `${this.path}.pith-${process.pid}`;
@@ -71,10 +71,21 @@ export class UserFile {
       });
       if (stats) chmodSync(partial, stats.mode);
       if (stats && process.getuid?.() === 0) chownSync(partial, stats.uid, stats.gid);
-      renameSync(partial, this.path);
+      if ((stats?.nlink ?? 1) > 1 || !replace(this.path, partial)) writeFileSync(this.path, this.mark + text);
     } finally {
       rmSync(partial, { force: true });
     }
+  }
+}
+
+/** False for a file that is mounted by itself, as a container's settings often are. */
+function replace(file: string, replacement: string): boolean {
+  try {
+    renameSync(replacement, file);
+    return true;
+  } catch (error) {
+    if (codeOf(error) === 'EBUSY') return false;
+    throw error;
   }
 }
 

@@ -1,5 +1,15 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, cpSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -180,6 +190,21 @@ describe('setup and uninstall', () => {
     expect(Object.keys(config.mcpServers ?? config)).toEqual(['db', 'pith']);
     project.run(['uninstall']);
     expect(everything(project)).toEqual(before);
+  });
+
+  test('one pasted CRLF line does not break the block in a shell file', () => {
+    const project = new Project();
+    writeHome(project, { '.bashrc': 'a=1\n# pasted\r\nb=2\n' });
+    project.run(['setup', 'bash']);
+    expect(readHome(project, '.bashrc').match(/\r|pith:end/g)).toEqual(['\r', 'pith:end']);
+  });
+
+  test('the lines go to the file that Codex reads, under each of its names', () => {
+    const project = new Project({ 'AGENTS.override.md': '# Mine\n' });
+    linkSync(project.path('AGENTS.override.md'), project.path('twin.md'));
+    project.run(['setup', 'codex', '--project']);
+    expect(readFileSync(project.path('twin.md'), 'utf8')).toContain('pith:begin');
+    expect(existsSync(project.path('AGENTS.md'))).toBe(false);
   });
 
   test('a rule file that git has given CRLF endings is still deleted', () => {

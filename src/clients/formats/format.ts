@@ -19,8 +19,9 @@ export function valueAt(root: unknown, path: KeyPath): unknown {
   return path.reduce((value, key) => (value as Table | undefined)?.[key], root);
 }
 
+/** That of most lines: one pasted line must not put carriage returns into a shell's code. */
 export function lineEnding(text: string): string {
-  return text.includes('\r\n') ? '\r\n' : '\n';
+  return text.split('\r\n').length > text.split(/(?<!\r)\n/).length ? '\r\n' : '\n';
 }
 
 export function splice(text: string, start: number, end: number, inserted = ''): string {
