@@ -18,7 +18,8 @@
     (qualified_name name: [(identifier) @name (generic_name (identifier) @name)])]) @call.new
 (constructor_initializer ["base" "this"] @name) @call
 (argument [(identifier) (member_access_expression)] @use .)
-(assignment_expression "+=" right: [(identifier) (member_access_expression)] @use)
+(assignment_expression right: [(identifier) (member_access_expression)] @use)
+[(variable_declarator "=" . [(identifier) (member_access_expression)] @use) (return_statement [(identifier) (member_access_expression)] @use)]
 (_ type: (identifier) @use.type)
 (method_declaration returns: (identifier) @use.type)
 (type_argument_list (identifier) @use.type)

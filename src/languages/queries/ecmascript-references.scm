@@ -23,6 +23,8 @@
 (pair value: [(identifier) (member_expression)] @use)
 (shorthand_property_identifier) @use
 (return_statement (identifier) @use)
+((call_expression function: (member_expression object: [(identifier) (member_expression)] @use property: (_) @_how)) (#any-of? @_how "call" "apply" "bind"))
+((assignment_expression right: (identifier) @use) @_whole (#not-match? @_whole "^(module[.])?exports"))
 
 (variable_declarator name: (_) @name value: (_)? @value) @bind.variable
 (assignment_expression left: [(identifier) (member_expression) (object_pattern)] @name right: (_) @value) @bind.assign

@@ -9,6 +9,7 @@
 (type_conversion_expression type: (generic_type type: (_) @name)) @call
 (argument_list [(identifier) (selector_expression)] @use)
 (literal_element [(identifier) (selector_expression)] @use)
+[(return_statement (expression_list [(identifier) (selector_expression)] @use)) (assignment_statement right: (expression_list [(identifier) (selector_expression)] @use))]
 [(type_identifier) (qualified_type)] @use.type
 
 (short_var_declaration left: (_) @name right: (_) @value) @bind.variable

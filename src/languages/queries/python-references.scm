@@ -3,13 +3,16 @@
 (import_from_statement module_name: (_) @module name: (dotted_name) @name) @import.name
 (import_from_statement module_name: (_) @module name: (aliased_import name: (_) @name alias: (_) @alias)) @import.name
 (import_from_statement module_name: (_) @module (wildcard_import)) @import.all
+((call function: (_) @_load arguments: (argument_list . (string (string_start) . (string_content) @module . (string_end)))) @import.dynamic
+  (#any-of? @_load "import_module" "importlib.import_module") (#not-match? @module "^[.]"))
 
 (call function: [(identifier) (attribute)] @name) @call
 (decorator [(identifier) (attribute)] @call.decorator)
 (argument_list [(identifier) (attribute)] @use)
 (keyword_argument value: [(identifier) (attribute)] @use)
 (pair value: [(identifier) (attribute)] @use)
-(list [(identifier) (attribute)] @use)
+[(list [(identifier) (attribute)] @use) (tuple [(identifier) (attribute)] @use) (return_statement [(identifier) (attribute)] @use)]
+[(default_parameter value: [(identifier) (attribute)] @use) (typed_default_parameter value: [(identifier) (attribute)] @use) (assignment right: [(identifier) (attribute)] @use)]
 (type [(identifier) (attribute)] @use.type)
 
 (assignment left: (_) @name type: (_) @type right: (_)? @value) @bind.variable
