@@ -10,6 +10,7 @@ import type { PathFilter } from '../workspace/path-filter.ts';
 import { type Edge, type Graph, isEdge } from './graph.ts';
 import { rulesFor } from './languages/index.ts';
 import { folderOf } from './languages/paths.ts';
+import { DECLARATION_FILE, MIN_WIRED, type MapNode as Node, withoutTrivia } from './map-trivia.ts';
 
 export interface MapOptions {
   filter?: PathFilter;
@@ -28,21 +29,6 @@ export interface MapEntry {
   marks: string[];
 }
 
-/** A top-level symbol, with all that it holds. */
-interface Node {
-  unit: number;
-  symbol: SymbolFact;
-  file: IndexedFile;
-  uses: Set<Node>;
-  usingFiles: Set<IndexedFile>;
-  wires: Set<Node>;
-  bases: Set<Node>;
-  derived: number;
-  /** With the methods that are declared away from it. */
-  lines: number;
-  isEntry: boolean;
-}
-
 // In a larger repository the calls of the most imported files stand for all.
 const MAX_LINES_READ = 90_000;
 const ROUNDS = 12;
@@ -51,7 +37,8 @@ const DAMPING = 0.7;
 const FILE_DECAY = 0.6;
 const FOLDER_DECAY = 0.93;
 const MAX_MEMBERS = 5;
-const MIN_WIRED = 5;
+// Trivia only fills up a map of fewer symbols than this, or one of a chosen path.
+const MIN_ENTRIES = 12;
 
 const ENTRY_FILE = /(^|\/)(__main__\.py|main\.\w+|cli\.\w+|Program\.cs|(bin|cmd)\/.*)$/;
 const ENTRY_NAME = /^(cli|run|create_app|createApp)$/;
@@ -80,14 +67,22 @@ export function rankForMap(graph: Graph, options: MapOptions): { entries: MapEnt
         Math.sqrt(rank.get(node) ?? 0) * substance(node) * renown(snapshot, node) * (1 + 12 * (bias.get(node) ?? 0)),
     }))
     .sort((a, b) => b.score - a.score || a.node.unit - b.node.unit);
+  const core = withoutTrivia(
+    snapshot,
+    scored.map(({ node }) => node),
+  );
+  const isTelling = ({ node }: { node: Node }): boolean => core.has(node) || bias.has(node);
+  const [telling, trivia] = [scored.filter(isTelling), scored.filter((entry) => !isTelling(entry))];
   const shown = new Map<string, number>();
-  for (const entry of scored) {
+  for (const entry of telling) {
     const { path } = entry.node.file;
     const [inFile, inFolder] = [shown.get(path) ?? 0, shown.get(folderOf(path)) ?? 0];
     entry.score *= FILE_DECAY ** inFile * Math.max(0.4, FOLDER_DECAY ** inFolder);
     shown.set(path, inFile + 1).set(folderOf(path), inFolder + 1);
   }
-  const best = scored.sort((a, b) => b.score - a.score || a.node.unit - b.node.unit).slice(0, options.limit);
+  telling.sort((a, b) => b.score - a.score || a.node.unit - b.node.unit);
+  const wanted = options.filter ? Infinity : Math.max(MIN_ENTRIES, telling.length);
+  const best = [...telling, ...trivia].slice(0, Math.min(wanted, options.limit));
   const methods = groupBy(
     [...nodeOf].filter(([unit, node]) => unit !== node.unit),
     ([, node]) => node,
@@ -137,6 +132,7 @@ function connect(
       memberUses.set(edge.to, (memberUses.get(edge.to) ?? 0) + (from === to ? 0.1 : 1));
       if (!to || from === to) continue;
       if (to.file !== file) to.usingFiles.add(file);
+      else if (from) to.isUsedAtHome = true;
       from?.uses.add(to);
       const isInHeader =
         from && edge.from === from.unit && edge.line === from.symbol.line && TYPE_KINDS.has(from.symbol.kind);
@@ -171,6 +167,8 @@ function topLevelNodes(snapshot: Snapshot, files: IndexedFile[]): Map<number, No
           usingFiles: new Set(),
           derived: 0,
           lines: symbol.endLine - symbol.line,
+          methods: [],
+          isUsedAtHome: false,
           isEntry: false,
         };
         nodeOf.set(unit, node);
@@ -182,6 +180,7 @@ function topLevelNodes(snapshot: Snapshot, files: IndexedFile[]): Map<number, No
     const node = types.get(owner);
     if (!node) continue;
     nodeOf.set(unit, node);
+    node.methods.push(snapshot.nameOf(unit).replace(/.*\./, ''));
     node.lines += snapshot.columns.lines[unit];
   }
   return nodeOf;
@@ -208,7 +207,7 @@ function substance(node: Node): number {
   const { symbol, uses, file, derived } = node;
   const isCode = TYPE_KINDS.has(symbol.kind) || CALLABLE_KINDS.has(symbol.kind) || node.wires.size >= MIN_WIRED;
   const size = Math.log2(2 + Math.min(1200, node.lines) + 8 * uses.size + 12 * derived);
-  const isTrivial = /\.(d\.ts|pyi)$/.test(file.path) || TRIVIA.test(symbol.name) || TRIVIA.test(file.path);
+  const isTrivial = DECLARATION_FILE.test(file.path) || TRIVIA.test(symbol.name) || TRIVIA.test(file.path);
   const weights = [
     isCode ? 1 : 0.2,
     symbol.kind === 'type' || symbol.kind === 'enum' ? 0.5 : 1,
@@ -258,7 +257,8 @@ function marksOf(node: Node, orMore: string): string[] {
 function topMembers(snapshot: Snapshot, units: number[], uses: Map<number, number>): number[] {
   const methods = units.flatMap((unit) => {
     const { kind, name, isPrivate, isLocal, line, endLine } = snapshot.unit(unit).symbol as SymbolFact;
-    const isTelling = kind === 'method' && !isPrivate && !isLocal && !/^__|^(toString|equals|hashCode)$/i.test(name);
+    const isTelling =
+      kind === 'method' && !isPrivate && !isLocal && !/^(__|\[)|^(toString|equals|hashCode)$/i.test(name);
     return isTelling
       ? [{ unit, name, weight: Math.sqrt(1 + (uses.get(unit) ?? 0)) * Math.log2(2 + endLine - line) }]
       : [];

@@ -174,3 +174,36 @@ test('an import of another registered repository links across to it', async () =
   const incoming = await app.call('get_impact_slice', { symbol_id: 'shout', repo_id: 'kit' });
   expect(incoming.structured.edges).toMatchObject([{ from: { path: 'app.js', symbol: 'run' }, line: 2 }]);
 });
+
+test('the map leads with the main class of a file, and keeps trivia for a path or a query', async () => {
+  const numbered = (text: (index: number) => string) => Array.from({ length: 12 }, (_, index) => text(index)).join('');
+  const project = new Project({
+    'app.py': `T = TypeVar("T")
+def _hidden(): pass
+def helper(): pass
+def serve(): pass
+class App:
+    def run(self): helper(); _hidden()
+`,
+    'tags.py': `class Tag: pass\n${numbered((index) => `class Tag${index}(Tag): pass\n`)}`,
+    'views.py': `from app import App\n${numbered((index) => `def view${index}(): App().run()\n`)}`,
+    'types.d.ts': 'export interface Declared { run(): void }\n',
+  });
+  const { text } = await project.call('get_repo_map');
+  expect(text).toMatch(/app\.py\n 5 class App.*\n 4 serve/);
+  expect(text).not.toMatch(/variable T|_hidden|helper|Declared/);
+  expect(text.match(/\[is Tag\]/g)).toHaveLength(3);
+  expect((await project.call('get_repo_map', { path: 'tags.py' })).text.match(/\[is Tag\]/g)).toHaveLength(12);
+  expect((await project.call('get_repo_map', { query: 'helper' })).text).toContain('helper()');
+});
+
+test('import_module of a literal name is a dynamic import', async () => {
+  const project = new Project({
+    'plugin.py': 'def start(): pass\n',
+    'load.py': 'import importlib\nimportlib.import_module("plugin").start()\n',
+    'computed.py':
+      'from importlib import import_module\nimport_module(f"plugin{n}")\nimport_module(".plugin", other)\n',
+  });
+  const { structured } = await project.call('get_module_dependents', { path: 'plugin.py' });
+  expect(structured.imported_by).toMatchObject([{ path: 'load.py', dynamic: true }]);
+});

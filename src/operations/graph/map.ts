@@ -67,7 +67,7 @@ export async function map(
         const folder = files.length > 1 ? heading : '';
         const ownLines = files.flatMap(([file, own]) => [
           `${folder && './'}${file.path.slice(folder.length)}`,
-          ...own.sort((a, b) => a.symbol.line - b.symbol.line).map(({ text }) => text),
+          ...own.map(({ text }) => text),
         ]);
         return folder ? [folder, ...ownLines] : ownLines;
       });
