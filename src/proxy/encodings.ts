@@ -1,5 +1,5 @@
 import zlib from 'node:zlib';
-import { decompress as decompressZstd } from 'fzstd';
+import { Decompress } from 'fzstd';
 
 /** Above what any provider accepts or sends. */
 export const MAX_BODY_BYTES = 128 * 1024 * 1024;
@@ -8,6 +8,17 @@ export const MAX_BODY_BYTES = 128 * 1024 * 1024;
 const { Z_SYNC_FLUSH, BROTLI_OPERATION_FLUSH } = zlib.constants;
 const unzip = (bytes: Buffer): Buffer =>
   zlib.unzipSync(bytes, { maxOutputLength: MAX_BODY_BYTES, finishFlush: Z_SYNC_FLUSH });
+
+function unzstd(bytes: Buffer): Buffer {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  new Decompress((chunk) => {
+    size += chunk.length;
+    if (size > MAX_BODY_BYTES) throw new RangeError('The body is too large.');
+    chunks.push(Buffer.from(chunk));
+  }).push(bytes, true);
+  return Buffer.concat(chunks);
+}
 
 const DECODERS = new Map<string, (bytes: Buffer) => Buffer>([
   ['identity', (bytes) => bytes],
@@ -18,7 +29,7 @@ const DECODERS = new Map<string, (bytes: Buffer) => Buffer>([
     (bytes) =>
       zlib.brotliDecompressSync(bytes, { maxOutputLength: MAX_BODY_BYTES, finishFlush: BROTLI_OPERATION_FLUSH }),
   ],
-  ['zstd', (bytes) => Buffer.from(decompressZstd(bytes))],
+  ['zstd', unzstd],
 ]);
 
 /** A body without its `Content-Encoding`, or nothing if that is unknown or the body is damaged. */
