@@ -5,9 +5,9 @@ import { expect, test } from 'vitest';
 const LAYERS = [
   ['support', 'config', 'storage', 'tokens', 'workspace'],
   ['index', 'languages', 'embeddings'],
-  ['search', 'graph', 'context', 'shell', 'memory', 'routing', 'summary', 'ledger', 'governance', 'remote', 'learning'],
+  ['search', 'graph', 'context', 'shell', 'memory', 'routing', 'summary', 'ledger', 'governance', 'remote', 'clients'],
   ['operations'],
-  ['cli', 'mcp', 'http', 'proxy', 'clients', 'daemon'],
+  ['cli', 'mcp', 'http', 'proxy', 'daemon'],
 ];
 
 const layerOf = (file: string) => LAYERS.findIndex((folders) => folders.includes(relative('src', file).split(sep)[0]));
