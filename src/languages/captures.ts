@@ -35,6 +35,13 @@ export class Captures {
     for (const list of this.byRole.values()) list.sort(outerFirst);
   }
 
+  /** Takes definitions from elsewhere. The grammar may have read their names as calls. */
+  redefine(definitions: Match[]): void {
+    const names = new Set(definitions.map(({ parts }) => parts.name?.[0]));
+    const calls = this.of('call').filter(({ span }) => !names.has(span[0]));
+    this.byRole.set('definition', definitions).set('call', calls);
+  }
+
   of(role: string): Match[] {
     return this.byRole.get(role) ?? [];
   }

@@ -44,6 +44,7 @@ export async function extractorFor(languageId: string): Promise<Extractor> {
   return (source) =>
     parse(source.text, (matches, hasSyntaxErrors) => {
       const captures = new Captures(matches);
+      if (language.definitions) captures.redefine(language.definitions(source.text));
       const symbols = extractSymbols(language, source, captures);
       mendCalls(source.text, captures);
       const captured = extractReferences(source, captures);

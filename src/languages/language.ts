@@ -1,3 +1,5 @@
+import type { Match } from './captures.ts';
+
 /** All that Pith knows of a language outside its query files. */
 export interface Language {
   id: string;
@@ -31,6 +33,8 @@ export interface Language {
   joinsClauses?: true;
   /** Rewrites what the grammar cannot read. Every other character keeps its offset. */
   mask?: (text: string) => string;
+  /** Finds the definitions, in source order, where the grammar cannot be relied on for them. */
+  definitions?: (text: string) => Match[];
   /** A second language in the same file, and the mask that leaves only its text. */
   embeds?: { language: string; mask: (text: string) => string };
 }

@@ -122,11 +122,28 @@ export function maskKotlin(text: string): string {
     .replace(/ (?=\(.{0,200} -> |constructor\(.{0,300}: this\()(?<=[\w)}"]\s*\n *)/g, ';');
 }
 
+// These name a routine with its parameters, which reads as a call.
+const SQL_ROUTINE_MENTION =
+  /^(?:alter|drop|(?:grant|revoke|comment)\b.{0,80}? on) (?:function|procedure|aggregate) .*;/gim;
+
 /** psql's commands become comments, with a mark on those that include a file. */
 export function maskSql(text: string): string {
-  return text.replace(/^\\(\w+)[ \t]/gm, (command, name: string) =>
-    (/^(ir?|include(_relative)?)$/.test(name) ? '--<' : '--').padEnd(command.length),
-  );
+  return text
+    .replace(SQL_ROUTINE_MENTION, blank)
+    .replace(/^\\(\w+)[ \t]/gm, (command, name: string) =>
+      (/^(ir?|include(_relative)?)$/.test(name) ? '--<' : '--').padEnd(command.length),
+    );
+}
+
+/**
+ * The grammar cannot read a `$` that ends a string, a path that starts with a variable, a `switch` label in double
+ * quotes, or an attribute on a type.
+ */
+export function maskPowerShell(text: string): string {
+  return text
+    .replace(/\$(?=")|\$(?<=[\w.-] +\$)(?=[\w:]+(?:\\|\/[a-z.]))/gi, '_')
+    .replace(/"(?<=^[ \t]*").*"(?=[ \t]*\{)/gm, (label) => `'${blank(label.slice(2))}'`)
+    .replace(/^[ \t]*\[[\w.]+\(.*\)\](?=\s*(?:enum|class)\b)/gim, blank);
 }
 
 const COMMENT_OR_SCRIPT =

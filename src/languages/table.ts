@@ -1,5 +1,15 @@
 import type { Language } from './language.ts';
-import { maskC, maskDirectives, maskKotlin, maskRust, maskSql, maskSwift, onlyScripts } from './masks.ts';
+import {
+  maskC,
+  maskDirectives,
+  maskKotlin,
+  maskPowerShell,
+  maskRust,
+  maskSql,
+  maskSwift,
+  onlyScripts,
+} from './masks.ts';
+import { sqlDefinitions } from './sql-definitions.ts';
 import { maskTypeScript } from './typescript-mask.ts';
 
 function packaged(grammar: string): string {
@@ -302,6 +312,7 @@ export const LANGUAGES: readonly Language[] = [
     extensions: ['ps1', 'psm1'],
     grammar: packaged('powershell'),
     queries: ['powershell'],
+    mask: maskPowerShell,
     moduleNoise: /^\$PSScriptRoot[\\/]/i,
     interpreters: ['pwsh', 'powershell'],
     nameNoise: /^\$|^(global|script):/i,
@@ -313,6 +324,7 @@ export const LANGUAGES: readonly Language[] = [
     grammar: packaged('sql'),
     queries: ['sql'],
     mask: maskSql,
+    definitions: sqlDefinitions,
     moduleNoise: /^\\\w+\s+|[';\r]/g,
     nameNoise: /["`[\]]/g,
   },
