@@ -50,7 +50,13 @@ Tiltfile = "python"   # a whole name
 - Kotlin and Ruby: the receiver that a lambda or a block is given is unknown, so its methods are guesses.
 - Swift: the repository counts as one module.
 - Vue, Svelte and HTML: only \`<script>\` blocks give functions and calls; templates are searched as text.
-- SQL: imports are psql's \`\\i\` commands. The grammar knows little of procedural dialects.`;
+- GDScript: a \`class_name\` is found in a script named after the class or its last words. In that script, and in
+  those that extend it, a call through the class's name or a variable of its type is a guess.
+- Julia: a call of a function with several methods is a guess among them.
+- Dart: a top-level variable, or one made by \`prefix.Type()\`, gives no receiver type.
+- PowerShell: names are matched with their case.
+- SQL: imports are psql's \`\\i\` commands. Calls in procedural code may be missed, and the members of an Oracle package
+  are not symbols.`;
 
 /** The text of `docs/languages.md`. */
 export function languageReference(): string {

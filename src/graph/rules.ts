@@ -64,6 +64,10 @@ export interface Rules {
   getter?: RegExp;
   /** Where a type and its instances can each have a method of one name: whether this one is the type's. */
   isTypeMethod?(text: string, symbol: SymbolFact): boolean;
+  /** Where a definition holds only until the next of its name: whether it has begun to at an offset. */
+  isVisible?(symbol: SymbolFact, at: number): boolean;
+  /** Whether any file can add a method to a function, and the arguments choose one at run time. */
+  openFunctions?: boolean;
   /** Whether types have members in other files. */
   openTypes: boolean;
   /** Whether types from outside can be given members: directly, or through traits, where others may have the name too. */

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Rules } from '../rules.ts';
+import { gdscript } from './gdscript.ts';
 import { java } from './java.ts';
 import { findBySuffix } from './paths.ts';
 
@@ -11,8 +12,8 @@ const LUA: Partial<Rules> = { family: 'lua', unboundNames: 'scripts', lineCommen
 export const OTHERS: Record<string, Partial<Rules>> = {
   bash: HASH_COMMENTS,
   powershell: HASH_COMMENTS,
-  julia: { ...HASH_COMMENTS, self: [] },
-  gdscript: { ...HASH_COMMENTS, implicitSelf: true },
+  julia: { ...HASH_COMMENTS, self: [], openFunctions: true },
+  gdscript,
   lua: LUA,
   luau: LUA,
   haskell: { lineComment: '--', self: [] },
@@ -53,6 +54,11 @@ export const OTHERS: Record<string, Partial<Rules>> = {
   ocaml: {
     self: [],
     modulePaths: true,
+    isVisible: ({ kind, span, signature }, at) =>
+      (kind !== 'function' && kind !== 'variable') ||
+      span[1] <= at ||
+      /^and\b/.test(signature) ||
+      (span[0] <= at && /^(let )?rec\b/.test(signature)),
     findModule: (project, fromPath, specifier) =>
       /^[A-Z]\w*$/.test(specifier)
         ? findBySuffix(project, fromPath, `${specifier[0].toLowerCase()}${specifier.slice(1)}.ml`)

@@ -75,8 +75,8 @@ function inScope(
       return member && fits ? { ...member, reason: 'scope' as const } : undefined;
     });
   }
-  const group = scope.names?.get(name);
-  if (!group) return undefined;
+  const group = visibleAt(at, scope.names?.get(name));
+  if (!group?.length) return undefined;
   const isType = kind === 'class' && (!binding || symbolOf(binding)?.kind !== 'module');
   if (isType && (isDeferred || !file.rules.assignmentDeclares || wanted === 'type') && group[0].body?.kind !== 'class')
     return undefined;
@@ -92,6 +92,12 @@ function inScope(
     return { bindings: earlier.length ? earlier : chosen, reason: 'scope' };
   }
   return reaching(chosen, at, from, scope, isDeferred);
+}
+
+function visibleAt(at: number, group: Binding[] | undefined): Binding[] | undefined {
+  const isVisible = group?.[0]?.scope.file.rules.isVisible;
+  if (!isVisible) return group;
+  return group.filter((each) => each.symbol < 0 || isVisible(each.scope.file.symbols[each.symbol], at)).slice(-1);
 }
 
 /** The assignments that can have given a variable its value at an offset. */

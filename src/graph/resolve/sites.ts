@@ -156,7 +156,15 @@ function amongDeclarations(
     confidence: CONFIDENCE[reason],
     reason,
   });
-  const { overloads, getter } = site.scope.file.rules;
+  const { overloads, getter, openFunctions } = site.scope.file.rules;
+  if (openFunctions && hasRivals(symbols[0]))
+    return {
+      ...found(symbols[0]),
+      status: 'ambiguous',
+      others: symbols.slice(1),
+      confidence: CONFIDENCE.overload,
+      reason: 'overload',
+    };
   if (!overloads) {
     // Signatures for the type checker stand in front of the definition, and a property's setter after its getter.
     const isAssigned = ({ owner }: Binding): boolean => owner !== undefined && symbols[0].owner === undefined;
@@ -179,6 +187,16 @@ function amongDeclarations(
   const [first, ...rest] = (best.length ? best : scopes).map(({ binding }) => binding as Binding);
   if (best.length > 0 && rest.every(({ scope }) => scope !== first.scope)) return found(first);
   return { status: 'ambiguous', target: first, others: rest, confidence: CONFIDENCE.overload, reason: 'overload' };
+}
+
+/** Whether a function is one of several methods of its name. */
+function hasRivals(binding: Binding): boolean {
+  const { file } = binding.scope;
+  const { kind, name, isLocal } = file.symbols[binding.symbol];
+  if (kind !== 'function' || isLocal) return false;
+  const named = [...file.workspace.unitsNamed(file, name)].filter(([each]) => `.${each}`.endsWith(`.${name}`));
+  const units = named.flatMap(([, each]) => each);
+  return units.filter((unit) => rulesFor(file.workspace.snapshot.fileOf(unit).language).openFunctions).length > 1;
 }
 
 /** Where nothing but the name is known: the few symbols that have it, as a guess below the default confidence. */

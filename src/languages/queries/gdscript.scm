@@ -13,7 +13,7 @@
 (variable_statement name: (_) @name) @definition.variable
 
 ((call . (identifier) @_load arguments: (arguments . (string) @module)) @import.value (#any-of? @_load "preload" "load"))
-(extends_statement (string) @import.all)
+(source [(extends_statement [(string) (type)] @import.all) (class_name_statement (extends_statement [(string) (type)] @import.all))])
 (call . (identifier) @name) @call
 (attribute_call . (identifier) @call.member)
 (const_statement name: (_) @name value: (_) @value) @bind.variable

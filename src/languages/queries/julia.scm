@@ -20,7 +20,13 @@
   (operator) . (_) @body) @definition.function
 (macro_definition (signature (call_expression . (_) @name)) (block)? @body) @definition.macro
 [(arrow_function_expression) (do_clause)] @function
-(const_statement (assignment . (identifier) @name)) @definition.constant
+(const_statement [
+  (assignment . [(identifier) @name (parametrized_type_expression . (identifier) @name) (typed_expression . (identifier) @name)])
+  (global_statement (assignment . (identifier) @name))]) @definition.constant
+((macrocall_expression
+  (macro_identifier) @_macro
+  (macro_argument_list . [(identifier) @name (typed_expression . (identifier) @name)])) @definition.enum
+  (#eq? @_macro "@enum"))
 
 ((call_expression . (identifier) @_include (argument_list (string_literal (content) @import.all))) (#eq? @_include "include"))
 (using_statement [(identifier) (import_path)] @import)

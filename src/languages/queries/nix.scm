@@ -11,3 +11,6 @@
 (apply_expression
   function: [(variable_expression name: (_) @name) (select_expression attrpath: (attrpath (identifier) @name .))]) @call
 (binding attrpath: (attrpath . (identifier) @name .) expression: (apply_expression) @value) @bind.variable
+(function_expression) @scope.function
+(function_expression universal: (_) @bind.parameter)
+(formal name: (_) @bind.parameter)

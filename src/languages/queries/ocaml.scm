@@ -2,7 +2,7 @@
 
 (let_binding pattern: [(value_name) (parenthesized_operator)] @name (parameter) body: (_) @body) @definition.function
 (let_binding pattern: (value_name) @name body: [(fun_expression) (function_expression)] @body) @definition.function
-(let_binding pattern: (value_name) @name) @definition.variable
+(let_binding pattern: [(value_name) (parenthesized_operator)] @name) @definition.variable
 [(let_expression) (fun_expression)] @function
 (external (value_name) @name) @definition.function
 (value_specification [(value_name) (parenthesized_operator)] @name) @definition.function

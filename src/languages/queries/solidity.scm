@@ -23,7 +23,7 @@
 (call_expression function: (expression [(identifier) @name (member_expression property: (_) @name)])) @call
 (modifier_invocation . (identifier) @name) @call
 (emit_statement name: (expression (identifier) @name)) @call
-(new_expression name: (_) @name) @call.new
+(new_expression name: (type_name . (user_defined_type) .) @name) @call.new
 (parameter type: (_) @type name: (_) @name) @bind.parameter
 (variable_declaration type: (_) @type name: (_) @name) @bind.variable
 (state_variable_declaration type: (_) @type name: (_) @name) @bind.variable
