@@ -32,3 +32,12 @@ func b(t *T) { t.job = work } // => work: work
 }
 `,
   }));
+
+test('a name captured by a case pattern hides a function', () =>
+  checkLinks({
+    'a.py': `def work(): pass
+def run(jobs):
+    match jobs:
+        case [work]: work() # => work: local
+`,
+  }));

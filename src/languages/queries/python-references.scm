@@ -19,6 +19,7 @@
 (assignment left: (_) @name !type right: (_) @value) @bind.assign
 (named_expression name: (_) @name value: (_) @value) @bind.assign
 (as_pattern . (_) @value alias: (_) @name) @bind.assign
+(case_pattern (dotted_name . (identifier) @name .)) @bind.assign
 (for_statement left: (_) @name right: (_) @value) @bind.element
 (for_in_clause left: (_) @name right: (_) @value) @bind.element
 (parameters [(identifier) (list_splat_pattern) (dictionary_splat_pattern)] @bind.parameter)

@@ -83,9 +83,9 @@ export async function dependents(
 
 /** A file, a folder, or the module that an import of this name leads to. */
 function filesNamed({ snapshot, workspace }: Graph, written: string): IndexedFile[] {
-  const sources = snapshot.files.filter(({ language }) => languageById(language));
   const exact = filesAt(snapshot, written);
   if (exact.length) return exact;
+  const sources = snapshot.files.filter(({ language }) => languageById(language));
   const folder = `${written.replace(/^\.\/|\/$/g, '')}/`;
   const inFolder = sources.filter(({ path }) => path.startsWith(folder));
   if (written.includes('/') && inFolder.length) return inFolder;
