@@ -56,6 +56,8 @@ export interface Rules {
   firstParameter?(name: string, header: string): 'instance' | 'class' | undefined;
   /** Whether members can be named without `self`. */
   implicitSelf: boolean;
+  /** Where an inherited method hides one of the class around: those of the root type, and all of some library types. */
+  inherited?: { byAll: string[]; byType: Record<string, string[]> };
   /** Whether a local variable can be called by its name. */
   callsLocals: boolean;
   /** Whether assigning to a name makes it a local of the function. */

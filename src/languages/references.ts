@@ -9,6 +9,7 @@ const VARIANTS = {
   bind: ['variable', 'assign', 'parameter', 'optional', 'rest', 'receiver', 'element', 'member', 'generic'],
   scope: ['function', 'signature', 'block', 'branch', 'loop', 'object', 'class'],
   function: [''],
+  hoisted: [''],
   narrow: [''],
   returns: [''],
   return: [''],

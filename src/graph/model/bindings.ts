@@ -40,6 +40,7 @@ export class BindingReader {
   read(references: References): void {
     const { file } = this;
     const assignments: [Binding, owner: string | undefined][] = [];
+    const hoisted = new Set(rowsOf(references, 'hoisted').map(({ start }) => start));
     for (const row of this.distinct(rowsOf(references, 'bind'))) {
       const span = row.name ?? [row.start, row.end];
       const text = textOf(file, span);
@@ -51,6 +52,7 @@ export class BindingReader {
       const bindings = readPattern(text).map(({ name, steps }) => this.bind(row, span, name, steps));
       if (PARAMETER_KINDS.has(row.variant)) this.addParameter(row, span, text, bindings);
       for (const binding of bindings) {
+        if (hoisted.has(span[0])) binding.isHoisted = true;
         if (binding.symbol >= 0) continue;
         if (row.variant === 'assign' && !file.rules.assignmentDeclares) assignments.push([binding, undefined]);
         else this.declare(binding);
@@ -119,7 +121,7 @@ export class BindingReader {
       else scope.generics.push(binding);
       return;
     }
-    let home = scope;
+    let home = binding.isHoisted ? enclosing(scope, 'function', 'class') : scope;
     const skipsLoops = this.file.rules.assignmentDeclares;
     while (home.parent && (home.kind === 'branch' || (home.kind === 'loop' && skipsLoops))) home = home.parent;
     enter(home, 'names', binding);

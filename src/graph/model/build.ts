@@ -4,7 +4,15 @@ import { appendTo } from '../../support/collections.ts';
 import { rulesFor } from '../languages/index.ts';
 import type { Workspace } from '../resolve/workspace.ts';
 import { BindingReader } from './bindings.ts';
-import { type FileModel, isCall, type Scope, type Site, type SiteKind, textOf } from './model.ts';
+import {
+  type FileModel,
+  isCall,
+  isConstructorReference,
+  type Scope,
+  type Site,
+  type SiteKind,
+  textOf,
+} from './model.ts';
 import { addScopes, enclosing, newScope, scopeAround, scopeAt } from './scopes.ts';
 
 export function buildModel(workspace: Workspace, snapshot: Snapshot, indexed: IndexedFile): FileModel {
@@ -62,14 +70,17 @@ function addPackages(file: FileModel, references: References): void {
 function addSites(file: FileModel, references: References): void {
   const { text } = file.source;
   const named = new Set<number>();
-  const add = (kind: SiteKind, { name, start, end, receiver }: Row): void => {
+  const add = (kind: SiteKind, row: Row): void => {
+    const { name, receiver } = row;
+    const [start, end] = row.value ?? [row.start, row.end];
     const [from, to] = name ?? [start, end];
     const at = lastNameStart(text, from, to);
     if (named.has(at)) return;
     named.add(at);
     const site: Site = { kind, name: text.slice(at, to), at, start, end, scope: scopeAt(file, at), receiver };
     file.sites.push(site);
-    if (isCall(site) && end > to) appendTo(file.landmarks, start, { end, expression: { kind: 'call', site } });
+    if (isCall(site) && end > to && !isConstructorReference(site))
+      appendTo(file.landmarks, start, { end, expression: { kind: 'call', site } });
   };
   for (const { variant, module, span } of file.imports) {
     if (variant !== 'value' && variant !== 'dynamic') continue;

@@ -66,6 +66,8 @@ export interface Binding {
   value?: Span;
   /** The members and positions that lead from the value to what a pattern binds. */
   steps?: (string | number)[];
+  /** Whether its name holds in the whole function, whatever block declares it. */
+  isHoisted?: boolean;
   imported?: ImportFact;
   /** The function or type that it declares. */
   body?: Scope;
@@ -132,6 +134,11 @@ export function headerOf({ file, start, binding }: Scope): string {
   const symbol = binding && symbolOf(binding);
   const from = symbol?.doc?.[0] === start ? symbol.doc[1] : start;
   return symbol ? textOf(file, [from, symbol.bodyStart ?? symbol.span[1]]) : '';
+}
+
+/** `Type::new`, which is given its arguments elsewhere. */
+export function isConstructorReference({ kind, scope, end }: Site): boolean {
+  return kind === 'new' && /::\s*new$/.test(textOf(scope.file, [Math.max(0, end - 8), end]));
 }
 
 export function isCall({ kind }: Pick<Site, 'kind'>): boolean {

@@ -1,15 +1,17 @@
 import type { SymbolFact } from '../../languages/facts.ts';
 import { fromFileLevel } from '../../languages/imports.ts';
+import { importKey, lastSegment } from '../../languages/references.ts';
 import { nearest } from '../languages/paths.ts';
-import { type Binding, type FileModel, type Site, symbolOf, textOf } from '../model/model.ts';
+import { type Binding, type FileModel, type Scope, type Site, symbolOf, textOf } from '../model/model.ts';
 import { enclosing } from '../model/scopes.ts';
 import { argumentsOf, parsedSite } from '../syntax/expressions.ts';
 import { valueOfReference } from './bindings.ts';
 import { evaluate, typeAt } from './evaluate.ts';
-import { holderOf, memberOf } from './members.ts';
+import { holderOf, lineageOf, memberOf } from './members.ts';
 import { remember } from './memo.ts';
 import { moduleValue } from './modules.ts';
 import { lookUp } from './names.ts';
+import { own } from './outside.ts';
 import { type External, external, instanceOf, type Reference, type Value, valueReference } from './values.ts';
 
 /** The members that the repository adds to a type from outside it: `extension String`, `fun String.f()`. */
@@ -18,6 +20,38 @@ export function addedMembers(type: External, name: string, from: FileModel): Ref
   const bindings = from.workspace.declarations(from, `${type.name}.${name}`).filter((each) => !holderOf(each));
   const reason = from.rules.extendsOutside === 'traits' ? 'name' : 'union';
   return bindings.length ? { bindings, reason, receiver: type } : undefined;
+}
+
+/** A method found in `home`, which a class on the way there may hide with one that it inherits from a library. */
+export function unlessInherited(found: Reference, name: string, from: Scope, home: Scope): Reference | undefined {
+  const { byAll = [], byType = {} } = from.file.rules.inherited ?? {};
+  let hasUnknownBase = false;
+  for (let scope = from; scope !== home; scope = scope.parent as Scope) {
+    if (scope.kind !== 'class') continue;
+    const bases = lineageOf(instanceOf(scope)).filter((base) => base.kind === 'external');
+    const members = bases.map((base) => own(byType, base.name));
+    if ([byAll, ...members].some((names) => names?.includes(name))) return valueReference(external(name));
+    hasUnknownBase ||= members.includes(undefined);
+  }
+  // Private and static helpers are written to be called from here, and seldom share a name with a library's method.
+  const isHelper = (each: Binding): boolean => /\b(private|static)\s/.test(symbolOf(each)?.signature ?? '');
+  return hasUnknownBase && home.kind === 'class' && !found.bindings.some(isHelper)
+    ? { ...found, reason: 'name' }
+    : found;
+}
+
+/** Whether a method is added to a library's function: `Base.show(…) = …`, or `show(…) = …` after `import Base: show`. */
+export function extendsLibrary(file: FileModel, { name, signature }: SymbolFact): boolean {
+  const { workspace } = file;
+  const isOutside = (module: string): boolean => !workspace.unitsNamed(file, lastSegment(module)).size;
+  const qualifier = /^[^(]*?(\w+)\.[^.(]*\(/.exec(signature)?.[1];
+  if (qualifier) return isOutside(qualifier);
+  return workspace.filesWith(file, importKey(name)).some(({ rules, imports }) =>
+    imports.some(({ module, name: member }) => {
+      const path = member ? `${module}.${member}` : module;
+      return rules.openFunctions && path.endsWith(`.${name}`) && isOutside(path.slice(0, -name.length - 1));
+    }),
+  );
 }
 
 /** The result of a library call that only passes a value on: `x.clone()`, `Some(x)`, `Arc::new(x)`. */
@@ -52,8 +86,8 @@ export function walkedPath(from: FileModel, specifier: string): Value | undefine
   const [, head, last] = /^(?:(.*)::)?(\w+)$/.exec(specifier) ?? [];
   if (!last) return undefined;
   return remember(from, `path ${specifier}`, () => {
-    const own = from.top.names?.get(last)?.filter(({ imported }) => imported?.module !== specifier);
-    const local: Reference | undefined = own?.length ? { bindings: own, reason: 'import' } : undefined;
+    const declared = from.top.names?.get(last)?.filter(({ imported }) => imported?.module !== specifier);
+    const local: Reference | undefined = declared?.length ? { bindings: declared, reason: 'import' } : undefined;
     const value = valueOfReference(head ? memberOf(moduleValue(from, head), last, 'type', from) : local, 'type');
     return value?.kind === 'module' || value?.kind === 'class' ? value : undefined;
   });

@@ -3,7 +3,7 @@ import { type Binding, type Expression, type FileModel, headerOf, type Scope, sy
 import { enclosing } from '../model/scopes.ts';
 import { valueOfBinding, valueOfReference } from './bindings.ts';
 import { typeAt } from './evaluate.ts';
-import { rootName } from './library.ts';
+import { rootName, unlessInherited } from './library.ts';
 import { memberOf } from './members.ts';
 import { remember } from './memo.ts';
 import { outerName } from './modules.ts';
@@ -36,7 +36,7 @@ export function lookUp(name: string, at: number, from: Scope, wanted: Wanted): R
     // A file's types share their names with those of other files that have other type parameters.
     if (found?.bindings[0]?.body && scope.kind === 'file' && rules.nestedPackages)
       return outerName(file, at, name, wanted) ?? found;
-    if (found) return found;
+    if (found) return wanted === 'call' && rules.inherited ? unlessInherited(found, name, from, scope) : found;
     isDeferred ||= scope.kind === 'function';
   }
   if (rules.exportObject?.test(name)) return valueReference({ kind: 'module', path: file.path, from: file });
@@ -110,7 +110,9 @@ function reaching(group: Binding[], at: number, from: Scope, home: Scope, isDefe
     const ahead = group.filter(
       ({ kind, start, body }) => at < start && (kind === 'element' || body || home.kind === 'file'),
     );
-    return ahead.length ? { bindings: ahead, reason: 'scope' } : undefined;
+    if (ahead.length) return { bindings: ahead, reason: 'scope' };
+    const hidesOuterName = home.kind !== 'file' && group.some(({ isHoisted }) => isHoisted);
+    return hidesOuterName ? { bindings: group, reason: 'scope', value: OPAQUE } : undefined;
   }
   if (group.length === 1) return { bindings: group, reason: 'scope' };
   const certain = earlier.findLast(({ scope }) => scope.start <= at && at < scope.end);

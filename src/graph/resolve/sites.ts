@@ -1,12 +1,20 @@
 import { CALLABLE_KINDS, TYPE_KINDS } from '../../languages/facts.ts';
 import { memoized } from '../../support/collections.ts';
 import { rulesFor } from '../languages/index.ts';
-import { type Binding, headerOf, isCall, type Scope, type Site, symbolOf } from '../model/model.ts';
+import {
+  type Binding,
+  headerOf,
+  isCall,
+  isConstructorReference,
+  type Scope,
+  type Site,
+  symbolOf,
+} from '../model/model.ts';
 import { parsedSite } from '../syntax/expressions.ts';
 import { aliasedBy, followed, valueOfReference } from './bindings.ts';
 import { calleeOf, constructorsOf } from './calls.ts';
 import { evaluate } from './evaluate.ts';
-import { onCalledSide } from './library.ts';
+import { extendsLibrary, onCalledSide } from './library.ts';
 import { linkedTargets } from './linkage.ts';
 import { lineageOf } from './members.ts';
 import { settled } from './outside.ts';
@@ -150,7 +158,7 @@ function amongDeclarations(
   others: Binding[],
 ): Resolution {
   const found = (target: Binding): Resolution => ({
-    status: 'resolved',
+    status: reason === 'name' ? 'ambiguous' : 'resolved',
     target,
     others,
     confidence: CONFIDENCE[reason],
@@ -182,6 +190,7 @@ function amongDeclarations(
   const callables = type ? constructorsOf(type.body as Scope) : symbols;
   const scopes = callables.flatMap(({ body }) => (body?.kind === 'function' && body.binding ? [body] : []));
   if (scopes.length === 0 || (type && !isCall(site))) return found(type ?? symbols[0]);
+  if (type && isConstructorReference(site)) return found(scopes.length > 1 ? type : (scopes[0].binding as Binding));
   const best = isCall(site) ? bestOverloads(scopes, site, type ? {} : reference) : scopes;
   if (best.length === 0 && type) return found(type);
   const [first, ...rest] = (best.length ? best : scopes).map(({ binding }) => binding as Binding);
@@ -193,7 +202,9 @@ function amongDeclarations(
 function hasRivals(binding: Binding): boolean {
   const { file } = binding.scope;
   const { kind, name, isLocal } = file.symbols[binding.symbol];
-  if (kind !== 'function' || isLocal) return false;
+  if (!CALLABLE_KINDS.has(kind) || isLocal) return false;
+  if (extendsLibrary(file, file.symbols[binding.symbol])) return true;
+  if (kind !== 'function') return false;
   const named = [...file.workspace.unitsNamed(file, name)].filter(([each]) => `.${each}`.endsWith(`.${name}`));
   const units = named.flatMap(([, each]) => each);
   return units.filter((unit) => rulesFor(file.workspace.snapshot.fileOf(unit).language).openFunctions).length > 1;

@@ -47,10 +47,13 @@ export function parsedSite(site: Site): NonNullable<Site['parsed']> {
       ([start, at - connector[0].length + +(connector[0][0] === '?' && !!scope.file.rules.unwraps)] satisfies Span));
   const object = receiver && receiver[0] < receiver[1] && new ExpressionReader(scope, ...receiver).receiver();
   const after = new TypeReader(scope, at + name.length, site.end);
+  if (site.receiver && text[after.at] === text[at - 1] && /['"]/.test(text[at - 1])) after.eat(`${text[at - 1]}]`);
   after.eat('!');
   after.eat('?.');
   after.eat('::');
   const typeArguments = after.typeArguments();
+  // In `Type name = new(…)` the name stands before the call.
+  if (at < site.start) after.at = site.start + 'new'.length;
   const callee: Expression = object ? { kind: 'member', object, name } : { kind: 'name', name, at, scope };
   site.parsed = { callee, typeArguments, argumentsAt: isCall(site) && after.eat('(') ? after.at : -1 };
   return site.parsed;

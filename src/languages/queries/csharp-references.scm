@@ -16,6 +16,20 @@
     (identifier) @name
     (generic_name (identifier) @name)
     (qualified_name name: [(identifier) @name (generic_name (identifier) @name)])]) @call.new
+(variable_declaration
+  type: [
+    (identifier) @name
+    (generic_name (identifier) @name)
+    (nullable_type type: [(identifier) @name (generic_name (identifier) @name)])
+    (qualified_name qualifier: (_) @receiver name: [(identifier) @name (generic_name (identifier) @name)])]
+  (variable_declarator (implicit_object_creation_expression) @value)) @call.new
+(property_declaration
+  type: [
+    (identifier) @name
+    (generic_name (identifier) @name)
+    (nullable_type type: [(identifier) @name (generic_name (identifier) @name)])
+    (qualified_name qualifier: (_) @receiver name: [(identifier) @name (generic_name (identifier) @name)])]
+  value: (implicit_object_creation_expression) @value) @call.new
 (constructor_initializer ["base" "this"] @name) @call
 (argument [(identifier) (member_access_expression)] @use .)
 (assignment_expression right: [(identifier) (member_access_expression)] @use)

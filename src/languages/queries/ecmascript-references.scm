@@ -16,6 +16,9 @@
 
 (call_expression function: [(identifier) (member_expression) (super)] @name) @call
 (call_expression function: (await_expression [(identifier) (member_expression)] @name)) @call
+((call_expression
+  function: (subscript_expression object: (_) @receiver index: (string . (string_fragment) @name .))) @call
+  (#match? @name "^[A-Za-z0-9_$]+$"))
 (new_expression constructor: [(identifier) (member_expression) (this)] @name) @call.new
 (decorator [(identifier) (member_expression)] @call.decorator)
 (arguments [(identifier) (member_expression)] @use)
@@ -35,6 +38,8 @@
 (shorthand_property_identifier) @bind.variable
 (object (spread_element (_) @extends))
 (for_in_statement left: (_) @name right: (_) @value) @bind.element
+(variable_declaration (variable_declarator name: (_) @hoisted))
+(for_in_statement kind: "var" left: (_) @hoisted)
 (arrow_function parameter: (_) @bind.parameter)
 (catch_clause parameter: (_) @bind.variable)
 (return_statement (_) @return)

@@ -9,6 +9,9 @@
     (scoped_type_identifier) @name
     (generic_type . [(type_identifier) (scoped_type_identifier)] @name)]) @call.new
 (explicit_constructor_invocation constructor: (_) @name) @call
+(method_reference
+  . [(identifier) (type_identifier) (field_access) (scoped_type_identifier)] @name "new") @call.new
+(method_reference . (generic_type . (_) @name) "new") @call.new
 (method_reference) @use
 [(type_identifier) (scoped_type_identifier)] @use.type
 (marker_annotation name: (_) @use.type)

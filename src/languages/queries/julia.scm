@@ -31,7 +31,8 @@
 ((call_expression . (identifier) @_include (argument_list (string_literal (content) @import.all))) (#eq? @_include "include"))
 (using_statement [(identifier) (import_path)] @import)
 (import_statement [(identifier) (import_path)] @import)
-(selected_import . (_) @import)
+(using_statement (selected_import . (_) @import))
+(import_statement (selected_import . (_) @module (_) @name) @import)
 (call_expression . [(identifier) @name (field_expression (identifier) @name .)]) @call
 (broadcast_call_expression . (identifier) @name) @call
 (macrocall_expression (macro_identifier (identifier) @name)) @call

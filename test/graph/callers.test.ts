@@ -1,0 +1,106 @@
+import { test } from 'vitest';
+import { checkLinks } from './support.ts';
+
+test('JavaScript: a var hides an outer function in its whole function', () =>
+  checkLinks({
+    'a.js': `function pay() {}
+function after(x) {
+  if (x) { var pay = x.f; }
+  pay(); // => pay: local
+}
+function before(x) {
+  pay(); // => pay: local
+  { var { pay } = x; }
+}
+function loop(all) {
+  for (var pay of all) {}
+  return () => pay(); // => pay: local
+}
+function apart(x) {
+  { let pay = x; }
+  x(() => { var pay; });
+  pay(); // => pay: pay
+}`,
+  }));
+
+test('Java: an inner class may inherit a name from a library', () =>
+  checkLinks({
+    'Shop.java': `import java.util.ArrayList;
+class Shop {
+  public void clear() {}
+  public String toString() {}
+  private void audit() {}
+  static void log() {}
+  void open() {
+    new ArrayList<String>() {
+      void reset() {
+        clear(); // => clear: ambiguous
+        audit(); log(); // => audit: Shop.audit; log: Shop.log
+        Shop.this.clear(); // => clear: Shop.clear
+      }
+    };
+    new Runnable() {
+      public void run() { clear(); } // => clear: Shop.clear
+    };
+  }
+  class Shelf extends ArrayList<String> {
+    void reset() { clear(); } // => clear: ambiguous
+  }
+  class Till {
+    void reset() { clear(); toString(); } // => clear: Shop.clear; toString: external
+  }
+}`,
+  }));
+
+test('Julia: a method added to a function of Base does not get every call', () =>
+  checkLinks({
+    'Shop.jl': 'module Shop\nimport Base: first, push!\nimport Base.last\ninclude("bag.jl")\nend',
+    'check.jl': 'import Shop: tare',
+    'bag.jl': `Base.length(bag::Bag) = 1
+function Base.show(io, bag::Bag) end
+push!(bag::Bag, x) = 1
+last(bag::Bag) = 1
+tare() = 0
+function use(all)
+  length(all) # => length: ambiguous
+  show(all) # => show: ambiguous
+  push!(all, 1) # => push!: ambiguous
+  last(all) # => last: ambiguous
+  tare() # => tare: tare
+end`,
+  }));
+
+test('Java: constructor references', () =>
+  checkLinks({
+    'Shop.java': `class Item { Item(String name) {} }
+class Box<T> { Box() {} Box(T one) {} }
+class Shop {
+  void open() {
+    make(Item::new); // => Item: Item.Item
+    make(Box<Item>::new); // => Box: Box
+  }
+}`,
+  }));
+
+test('C#: new() takes the declared type', () =>
+  checkLinks({
+    'Shop.cs': `namespace App;
+class Item { public Item() {} public Item(int count) {} }
+class Box<T> { public Box(T one) {} }
+class Shop {
+  Item first = new(); // => Item: Item.Item()
+  Item? Second { get; } = new(2); // => Item: Item.Item(int
+  void Open() {
+    App.Item third = new(3); // => Item: Item.Item(int
+    Box<int> box = new(1); // => Box: Box.Box
+  }
+}`,
+  }));
+
+test('JavaScript: a method named by a string', () =>
+  checkLinks({
+    'a.js': `class Cart { copy() { return new Cart(); } pay() {} }
+const cart = new Cart();
+cart['copy']().pay(); // => copy: Cart.copy; pay: Cart.pay
+cart?.["pay"](); // => pay: Cart.pay`,
+  }));
