@@ -34,14 +34,14 @@ export interface Piece {
 
 const WORTH = {
   head: 1,
-  code: 0.8,
-  matches: 0.4,
-  rest: 0.2,
-  doc: 0.05,
-  imports: 0.04,
-  calls: 0.12,
-  callers: 0.1,
-  tests: 0.08,
+  code: 0.32,
+  matches: 0.16,
+  rest: 0.08,
+  doc: 0.02,
+  imports: 0.016,
+  calls: 0.048,
+  callers: 0.04,
+  tests: 0.032,
 };
 const ITEMS_WITH_NEIGHBOURS = 2;
 const MOST = {

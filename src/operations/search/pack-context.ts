@@ -17,6 +17,7 @@ import { locationData } from '../render.ts';
 import { modeData, rankScope, warnIfWeak } from './ranked.ts';
 
 const HITS = 24;
+const GUESS_STRENGTH = 0.25;
 const MOST_RELATED = 5;
 // Kept back for the reply's frame, and for the closing lines.
 const FRAME_TOKENS = 24;
@@ -59,7 +60,8 @@ export const packContext = defineOperation({
       return { text: note, data: { items: [], related: [], keywords: [], note } };
     }
     // Source that is probably beside the point is not worth a whole budget.
-    const isGuess = warnIfWeak(call, query, [ranking]) && ranking.effectiveMode === 'keyword';
+    const isGuess =
+      warnIfWeak(call, query, [ranking]) && ranking.effectiveMode === 'keyword' && ranking.strength < GUESS_STRENGTH;
     const shownAs = isGuess && response_mode === 'snippets' ? 'compact' : response_mode;
     const best = ranking.hits[0].file;
     const budget = call.budget - FRAME_TOKENS - Math.min(MOST_CLOSING_TOKENS, call.budget * CLOSING_SHARE);
