@@ -5,6 +5,7 @@ import { agentOf } from '../../src/governance/identity.ts';
 import { changeRule } from '../../src/governance/rules.ts';
 import { getEntry, putEntry, searchEntries } from '../../src/memory/entries.ts';
 import { openMemory } from '../../src/memory/store.ts';
+import { describe } from '../../src/workspace/repositories.ts';
 import { canonicalFolder } from '../../src/workspace/roots.ts';
 import type { RunLog } from '../support/run-log.ts';
 import { Sandbox } from '../support/sandbox.ts';
@@ -64,7 +65,7 @@ async function timeMemory(sandbox: Sandbox, entries: number, calls: number, log:
     Array.from({ length: WORDS_AN_ENTRY }, () => spell(Math.floor(VOCABULARY ** random()))),
   );
   const root = canonicalFolder(sandbox.copyOf('bench/support'));
-  const owner = { project: root, session: '' };
+  const owner = { project: describe('', root, 'workspace').family, session: '' };
   const address = (entry: number) => ({ ...owner, namespace: 'default', key: `note-${entry}` });
   const database = openMemory(statePaths(sandbox.env.PITH_HOME));
   for (const [entry, words] of texts.entries()) {

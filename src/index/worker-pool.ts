@@ -8,7 +8,7 @@ import type { BatchResult, NewContent, ParsedSegment } from './batch.ts';
 export const DEFAULT_WORKERS = Math.min(availableParallelism(), 8);
 
 // Left alone, newer releases of Node let each thread's young generation grow past 100 MB.
-const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 12 };
+const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 24 };
 
 /** Parser threads. Callers bound how many run by how many batches they have under way. */
 export class WorkerPool {

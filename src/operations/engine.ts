@@ -4,6 +4,8 @@ import type { Config } from '../config/schema.ts';
 import { RepositoryIndex } from '../index/repository-index.ts';
 import { indexPath } from '../index/store.ts';
 import { WorkerPool } from '../index/worker-pool.ts';
+import { parseQuery } from '../search/query.ts';
+import { rank } from '../search/rank.ts';
 import { countBy } from '../support/collections.ts';
 import { tokenCounter } from '../tokens/count.ts';
 import { Registry } from '../workspace/registry.ts';
@@ -22,6 +24,7 @@ interface Closable {
 }
 
 const LANGUAGES_KEPT_WARM = 3;
+const WARMING_QUERIES = ['get the value of a name from a list', 'return an error if the file type is not set', 'init'];
 
 /** What one process keeps between calls. */
 export class Engine {
@@ -83,6 +86,8 @@ export class Engine {
     const config = this.configFile.current();
     const index = this.indexOf(this.repositories(folder, config).find());
     await Promise.all([index.update({ config }), tokenCounter()]);
+    // A first ranking builds the snapshot's statistics and compiles the ranker's loops.
+    for (const query of WARMING_QUERIES) rank(index.snapshot(), parseQuery(query), { limit: 10 });
     const languages = countBy(index.snapshot().files, ({ language }) => language);
     await this.pool.warm(Object.keys(languages).slice(0, LANGUAGES_KEPT_WARM));
   }

@@ -33,6 +33,22 @@ const WORTH = { name: 3, owner: 1, signature: 0.5, summary: 1 };
 const RARITY_POWER = 0.7;
 const PROSE_WORD_DISCOUNT = 0.3;
 
+// Tables over the marks' bits, since this is the loop that a query spends most of its time in.
+const BODY_BITS = (1 << SIGNATURE.shift) - 1;
+const BODY_COUNTS = Uint8Array.from(
+  { length: BODY_BITS + 1 },
+  (_, mark) => countIn(mark, CODE) + countIn(mark, COMMENT) + countIn(mark, DOC),
+);
+const DECLARED_WORTH = Float32Array.from({ length: 16 }, (_, bits) => {
+  const mark = bits << SIGNATURE.shift;
+  return (
+    WORTH.name * countIn(mark, NAME) +
+    WORTH.owner * countIn(mark, OWNER) +
+    WORTH.signature * countIn(mark, SIGNATURE) +
+    WORTH.summary * countIn(mark, SUMMARY)
+  );
+});
+
 /** `inScope` is 1 for each file that may be returned. */
 export function firstPass(snapshot: Snapshot, statistics: Statistics, query: Query, inScope: Uint8Array): FirstPass {
   const all = query.terms.map((term) => liveTerm(snapshot, statistics, term));
@@ -125,12 +141,8 @@ class TermScorer {
       const mark = marks[at];
       const file = fileOfUnit[unit];
       const inName = countIn(mark, NAME);
-      const inBody = countIn(mark, CODE) + countIn(mark, COMMENT) + countIn(mark, DOC);
-      const declared =
-        WORTH.name * inName +
-        WORTH.owner * countIn(mark, OWNER) +
-        WORTH.signature * countIn(mark, SIGNATURE) +
-        WORTH.summary * countIn(mark, SUMMARY);
+      const inBody = BODY_COUNTS[mark & BODY_BITS];
+      const declared = DECLARED_WORTH[(mark >>> SIGNATURE.shift) & 15];
       const count = declared + inBody / (1 - UNIT.lengthShare + perWord * words[unit]);
       const gain = (mass * strength * count) / (count + UNIT.saturation) - best[unit];
       if (gain > 0) {

@@ -10,6 +10,7 @@ const MAX_MENTIONS = 3000;
  * microseconds, where the call graph would have to read every caller's file.
  */
 export function addMentions({ snapshot, pass, candidates, topText }: Omit<Survey, 'files'>, slotOf: Int16Array): void {
+  const scores = pass.unit;
   for (const candidate of candidates) {
     if (!candidate.name) continue;
     const { units, marks } = snapshot.postings(termOf(candidate.name));
@@ -17,8 +18,8 @@ export function addMentions({ snapshot, pass, candidates, topText }: Omit<Survey
     let [matching, leader] = [0, 0];
     for (let at = 0; at < units.length; at++) {
       const unit = units[at];
-      if (unit === candidate.unit) continue;
-      const share = Math.min(1, pass.unit[unit] / topText);
+      if (unit === candidate.unit || (scores[unit] === 0 && slotOf[unit] < 0)) continue;
+      const share = Math.min(1, scores[unit] / topText);
       // Whole numbers add up the same in any order, and postings have no set order.
       matching += Math.round(share * share * share * share * 1024);
       if (slotOf[unit] < 0 || !countIn(marks[at], CODE) || countIn(marks[at], NAME) || countIn(marks[at], OWNER))
