@@ -7,8 +7,9 @@ import type { BatchResult, NewContent, ParsedSegment } from './batch.ts';
 
 export const DEFAULT_WORKERS = Math.min(availableParallelism(), 8);
 
-// Left alone, newer releases of Node let each thread's young generation grow past 100 MB.
-const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 24 };
+// Left alone, newer releases of Node let each thread's young generation grow past 100 MB. They also need more
+// memory to compile grammars, so they get less of it than Node 20, which parses faster with more.
+const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: process.version.startsWith('v20.') ? 24 : 12 };
 
 /** Parser threads. Callers bound how many run by how many batches they have under way. */
 export class WorkerPool {
