@@ -14,7 +14,7 @@ export const IS_LOCAL = 8;
 export const IS_GENERATED = 16;
 
 /** What ranking needs to know of each unit without reading its file's outline. */
-export const UNIT_COLUMNS = ['kind', 'flags', 'words', 'nameWords', 'lines', 'parentDistance'] as const;
+export const UNIT_COLUMNS = ['kind', 'flags', 'words', 'lines', 'parentDistance'] as const;
 export type UnitColumns = Record<(typeof UNIT_COLUMNS)[number], Uint16Array>;
 
 /**

@@ -59,7 +59,7 @@ export class UnitIndexer {
       for (const span of ownSpans(outline, index, source))
         this.readSpan(source.text, span, symbol?.doc, comments, commentStarts);
       const words = this.wordCount;
-      const nameWords = symbol ? this.readDeclaration(symbol) : 0;
+      if (symbol) this.readDeclaration(symbol);
       // Keys of the whole file ride on its first unit.
       if (index === 0) for (const key of keys) this.addKey(key);
       this.flushPostings();
@@ -67,7 +67,6 @@ export class UnitIndexer {
         kind: symbol ? SYMBOL_KINDS.indexOf(symbol.kind) : SECTION_KIND,
         flags: fileFlags | (symbol ? flagsOf(symbol) : 0),
         words,
-        nameWords,
         lines: endLine - line + 1,
         parentDistance: symbol && symbol.parent >= 0 ? index - symbol.parent : 0,
       });
@@ -97,14 +96,11 @@ export class UnitIndexer {
     this.read(text, at, end, CODE);
   }
 
-  /** Returns the number of words in the name. */
-  private readDeclaration({ name, qualifiedName, signature }: SymbolFact): number {
+  private readDeclaration({ name, qualifiedName, signature }: SymbolFact): void {
     this.read(signature, 0, signature.length, SIGNATURE);
     this.read(qualifiedName, 0, qualifiedName.length - name.length, OWNER);
     this.addKey(definitionKey(name));
-    this.wordCount = 0;
     this.read(name, 0, name.length, NAME);
-    return this.wordCount;
   }
 
   private read(text: string, start: number, end: number, field: Field): void {
