@@ -2,6 +2,7 @@ import { definitionKey } from '../index/marks.ts';
 import { IS_LOCAL } from '../index/segment.ts';
 import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
 import { symbolAtLine } from '../index/units.ts';
+import { unqualified } from '../languages/facts.ts';
 import { roleOf } from '../search/file-roles.ts';
 import { sha256 } from '../support/text.ts';
 
@@ -48,7 +49,7 @@ function atLine(snapshot: Snapshot, file: IndexedFile, line: number): number[] {
 
 function named(snapshot: Snapshot, written: string, isWanted: (unit: number) => boolean): number[] {
   const name = written.replace(/::|->|(?<=[^.])#/g, '.');
-  const keys = new Set([name.slice(name.lastIndexOf('.') + 1), written].map(definitionKey));
+  const keys = new Set([unqualified(name), written].map(definitionKey));
   const units = [...keys].flatMap((key) => [...snapshot.postings(key).units]).filter(isWanted);
   const matching = (fits: (qualified: string, unit: number) => boolean): number[] =>
     units.filter((unit) => fits(snapshot.nameOf(unit), unit));

@@ -64,3 +64,8 @@ export interface Outline {
   sections: SectionFact[];
   hasSyntaxErrors?: true;
 }
+
+/** `method` for `Outer.Inner.method`. */
+export function unqualified(qualifiedName: string): string {
+  return qualifiedName.slice(qualifiedName.lastIndexOf('.') + 1);
+}

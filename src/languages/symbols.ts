@@ -1,7 +1,7 @@
 import { clip } from '../support/text.ts';
 import type { SourceText } from '../workspace/source-text.ts';
 import { type Captures, type Match, outerFirst } from './captures.ts';
-import { CALLABLE_KINDS, type Span, type SymbolFact, type SymbolKind, TYPE_KINDS } from './facts.ts';
+import { CALLABLE_KINDS, type Span, type SymbolFact, type SymbolKind, TYPE_KINDS, unqualified } from './facts.ts';
 import { Headers } from './headers.ts';
 import type { Language } from './language.ts';
 
@@ -219,7 +219,7 @@ class SymbolReader {
 }
 
 function refineKind(variant: string, isMember: boolean, name: string, owner: string): SymbolKind {
-  if (variant === 'prototype' && isMember && name === owner.slice(owner.lastIndexOf('.') + 1)) return 'constructor';
+  if (variant === 'prototype' && isMember && name === unqualified(owner)) return 'constructor';
   if (variant === 'prototype' || (variant === 'constructor' && !isMember)) return isMember ? 'method' : 'function';
   if (isMember && variant === 'function') return 'method';
   return (isMember && variant === 'variable' ? 'field' : variant) as SymbolKind;

@@ -1,6 +1,6 @@
 import { IS_LOCAL, SECTION_KIND } from '../index/segment.ts';
 import type { Snapshot } from '../index/snapshot.ts';
-import { SYMBOL_KINDS, type SymbolKind } from '../languages/facts.ts';
+import { SYMBOL_KINDS, type SymbolKind, unqualified } from '../languages/facts.ts';
 import { memoized } from '../support/collections.ts';
 import type { PathFilter } from '../workspace/path-filter.ts';
 import { roleOf } from './file-roles.ts';
@@ -28,7 +28,7 @@ export function findSymbols(
   lowerCaseNames(snapshot).forEach((qualified, unit) => {
     const unitKind = snapshot.columns.kind[unit];
     if (!qualified.includes(literal) || unitKind === SECTION_KIND || (kind && unitKind !== kindNumber)) return;
-    const name = wanted.includes('.') ? qualified : qualified.slice(qualified.lastIndexOf('.') + 1);
+    const name = wanted.includes('.') ? qualified : unqualified(qualified);
     const file = snapshot.fileOf(unit);
     if (!(isGlob ? fitsGlob(name, wanted) : name.includes(wanted)) || (filter && !filter(file.path))) return;
     const isWhole = name === wanted || name.endsWith(`.${wanted}`);

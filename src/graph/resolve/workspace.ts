@@ -1,5 +1,6 @@
 import { definitionKey } from '../../index/marks.ts';
 import type { IndexedFile, Snapshot } from '../../index/snapshot.ts';
+import { unqualified } from '../../languages/facts.ts';
 import { groupBy } from '../../support/collections.ts';
 import { rulesFor } from '../languages/index.ts';
 import { folderOf } from '../languages/paths.ts';
@@ -92,7 +93,7 @@ export class Workspace {
 
   /** The symbols with a qualified name, in `from`'s family of languages, in path order. */
   declarations(from: FileModel, qualifiedName: string, folder?: string): Binding[] {
-    const units = this.unitsNamed(from, qualifiedName.slice(qualifiedName.lastIndexOf('.') + 1)).get(qualifiedName);
+    const units = this.unitsNamed(from, unqualified(qualifiedName)).get(qualifiedName);
     return (units ?? []).flatMap((unit) => {
       const { path, language } = this.snapshot.fileOf(unit);
       const isInFolder = folder === undefined || folder === folderOf(path);
@@ -169,5 +170,5 @@ function renamedKeys(before: Snapshot, after: Snapshot, path: string): string[] 
       counts.set(name, (counts.get(name) ?? 0) + (snapshot === after ? 1 : -1));
     }
   }
-  return [...counts].flatMap(([name, count]) => (count ? [definitionKey(name.slice(name.lastIndexOf('.') + 1))] : []));
+  return [...counts].flatMap(([name, count]) => (count ? [definitionKey(unqualified(name))] : []));
 }

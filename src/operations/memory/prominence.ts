@@ -1,4 +1,5 @@
 import type { Snapshot } from '../../index/snapshot.ts';
+import { unqualified } from '../../languages/facts.ts';
 import type { Place } from '../../memory/markers.ts';
 import { memoized } from '../../support/collections.ts';
 import { escapeRegExp } from '../../support/text.ts';
@@ -43,7 +44,7 @@ export function symbolProminence({ path, symbol }: Place, snapshot: Snapshot, vi
     const isInside = ({ line }: Quoted): boolean => definitions.some((one) => one.line <= line && line <= one.endLine);
     return heading ? heading.index + path.length : quoted.find(isInside)?.at;
   }
-  const name = symbol.slice(symbol.lastIndexOf('.') + 1) || symbol;
+  const name = unqualified(symbol) || symbol;
   // A line that locates a namesake, such as another class's method, is not about this symbol.
   const located = text.split('\n').filter((line) => line.startsWith(`${path}:`) && line.includes(`.${name}`));
   if (located.length && !text.includes(symbol)) return undefined;

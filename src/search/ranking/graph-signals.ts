@@ -2,7 +2,7 @@ import type { Graph } from '../../graph/graph.ts';
 import { definitionKey } from '../../index/marks.ts';
 import { HAS_BODY } from '../../index/segment.ts';
 import type { Snapshot } from '../../index/snapshot.ts';
-import { CALLABLE_KINDS, SYMBOL_KINDS, type SymbolFact } from '../../languages/facts.ts';
+import { CALLABLE_KINDS, SYMBOL_KINDS, type SymbolFact, unqualified } from '../../languages/facts.ts';
 import { callKey } from '../../languages/references.ts';
 
 export interface Scored {
@@ -97,5 +97,5 @@ function raise(byUnit: Map<number, Scored>, unit: number, points: number, signal
 
 function shortName(snapshot: Snapshot, unit: number): string {
   const name = snapshot.nameOf(unit);
-  return name.slice(name.lastIndexOf('.') + 1);
+  return unqualified(name);
 }

@@ -1,5 +1,5 @@
 import type { IndexedFile, Snapshot } from '../../index/snapshot.ts';
-import { CALLABLE_KINDS, SYMBOL_KINDS, TYPE_KINDS } from '../../languages/facts.ts';
+import { CALLABLE_KINDS, SYMBOL_KINDS, TYPE_KINDS, unqualified } from '../../languages/facts.ts';
 import type { PathFilter } from '../../workspace/path-filter.ts';
 import type { Query } from '../query.ts';
 import { highest, pickCandidates, roughScores } from './candidates.ts';
@@ -79,7 +79,7 @@ export function surveyOf(snapshot: Snapshot, query: Query, { filter, similaritie
     const path = statistics.paths[file.id];
     const kind: string = SYMBOL_KINDS[snapshot.columns.kind[unit]] ?? '';
     const qualified = snapshot.nameOf(unit);
-    const name = qualified.slice(qualified.lastIndexOf('.') + 1);
+    const name = unqualified(qualified);
     const isCallable = CALLABLE_KINDS.has(kind);
     return {
       unit,
