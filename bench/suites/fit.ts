@@ -23,7 +23,7 @@ export const suite: Suite<Options> = {
   description: "Fit the ranker's weights, and score them on repositories left out of the fit.",
   options: (command) =>
     corpusOptions(command)
-      .option('--home <dir>', 'Keep the indexes here between runs')
+      .option('--home <dir>', 'Keep the indexes here between runs; its config.toml is replaced')
       .option('--write <file>', 'Write the weights fitted on everything')
       .option('--held-out <dir>', 'Write, for each repository, weights fitted without it')
       .option('--ablate', 'Also fit without each group of signals'),

@@ -1,7 +1,5 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { stringify } from 'smol-toml';
-import { statePaths } from '../../src/config/paths.ts';
 import { tokenCounter } from '../../src/tokens/count.ts';
 import { heldOutFile } from '../ranking/held-out.ts';
 import { printsEveryGoldSymbol } from '../ranking/one-call.ts';
@@ -21,19 +19,17 @@ export const suite: Suite<Options> = {
   description: 'Score search_source and pack_context, with default arguments, on queries with known answers.',
   options: (command) =>
     corpusOptions(command)
-      .option('--home <dir>', 'Keep the indexes here between runs')
+      .option('--home <dir>', 'Keep the indexes here between runs; its config.toml is replaced')
       .option('--held-out <dir>', 'Serve each repository with weights fitted without it, as written by `fit`')
       .option('--model <folder>', 'Also score hybrid search with this local embedding model')
       .option('--no-rerank', 'Score the first pass alone'),
   async run(options, log) {
     const { home, heldOut, model, rerank } = options;
     const sandbox = new Sandbox(home);
-    const { configFile } = statePaths(sandbox.env.PITH_HOME);
-    mkdirSync(dirname(configFile), { recursive: true });
     const countTokens = await tokenCounter();
     for (const corpus of chosenCorpora(options)) {
       const search = { rerank, weights: heldOut && heldOutFile(heldOut, corpus.repo) };
-      writeFileSync(configFile, stringify({ search, embeddings: model && { local: { model: resolve(model) } } }));
+      sandbox.configure(stringify({ search, embeddings: model && { local: { model: resolve(model) } } }));
       const connection = await sandbox.servePith(corpus.folder);
       const { call, client } = connection;
       if (model) await call('reindex', { index_embeddings: true });

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Option } from 'commander';
 import { EVAL_SETS, type EvalSet, loadCorpora } from '../support/evals.ts';
@@ -17,14 +17,14 @@ export const suite: Suite<{ evals: string; checkouts: string; set: EvalSet }> = 
   async run({ evals, checkouts, set }, log) {
     const sandbox = new Sandbox();
     const corpora = loadCorpora(evals, checkouts, set);
-    const [shards, home] = [join(sandbox.folder, 'zoekt'), sandbox.env.PITH_HOME];
-    for (const folder of [shards, home]) mkdirSync(folder);
+    const shards = join(sandbox.folder, 'zoekt');
+    mkdirSync(shards);
     const { url, child } = await startZoekt(
       Object.fromEntries(corpora.map(({ folder }) => [basename(folder), folder])),
       shards,
     );
     process.once('exit', () => child.kill());
-    writeFileSync(join(home, 'config.toml'), `[zoekt.org]\nurl = "${url}"\ntimeout_ms = 120_000`);
+    sandbox.configure(`[zoekt.org]\nurl = "${url}"\ntimeout_ms = 120_000`);
     for (const { repo, folder, scope, tasks } of corpora) {
       const { call, client } = await sandbox.servePith(folder);
       const prefix = `${basename(folder)}/`;

@@ -1,8 +1,10 @@
-import { cpSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { parse, stringify } from 'smol-toml';
+import { statePaths } from '../../src/config/paths.ts';
 import { builtFile } from '../../src/support/package.ts';
 
 export const PITH = builtFile('pith.js');
@@ -33,12 +35,20 @@ export class Sandbox {
   readonly folder = mkdtempSync(join(tmpdir(), 'pith-bench-'));
   readonly env: Record<string, string>;
 
-  /** With `pithHome`, indexes are kept between runs. */
+  /** With `pithHome`, indexes are kept between runs, and its config is replaced. */
   constructor(pithHome?: string) {
     const home = join(this.folder, 'home');
     mkdirSync(home);
     this.env = { PATH: process.env.PATH ?? '', HOME: home, PITH_HOME: pithHome ?? join(this.folder, 'pith') };
     process.once('exit', () => rmSync(this.folder, { recursive: true, force: true }));
+    this.configure('');
+  }
+
+  /** Replaces `config.toml`. Adaptation is off unless `toml` has a `[learning]` table. */
+  configure(toml: string): void {
+    const settings = { learning: { enabled: false }, ...parse(toml) };
+    mkdirSync(this.env.PITH_HOME, { recursive: true, mode: 0o700 });
+    writeFileSync(statePaths(this.env.PITH_HOME).configFile, stringify(settings));
   }
 
   copyOf(corpus: string): string {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { TOKENIZERS } from '../tokens/count.ts';
 import { embeddings } from './embeddings.ts';
+import { learning } from './learning.ts';
 import { runner, summary } from './routing.ts';
 import { modelPrices, proxySettings, zoektServers } from './services.ts';
 import { shell } from './shell.ts';
@@ -57,6 +58,7 @@ export const configSchema = z.strictObject({
   summary: summary.prefault({}),
   embeddings: embeddings.prefault({}),
   ledger: ledger.prefault({}),
+  learning: learning.prefault({}),
   governance: governance.prefault({}),
 });
 
