@@ -24,6 +24,9 @@ export interface Ranking {
   strength: number;
 }
 
+/** By name, the points that a unit gets whatever the query. They only reorder the units that match it best. */
+export type Priors = Record<string, (unit: number) => number>;
+
 export interface RankOptions extends SurveyOptions {
   limit: number;
   /** Off, the order is that of the first pass alone. */
@@ -31,6 +34,7 @@ export interface RankOptions extends SurveyOptions {
   /** Whether further hits from one file give way to other files. Default: yes. */
   diversify?: boolean;
   weights?: Weights;
+  priors?: Priors;
   /** With it, implementations rank above their declarations. */
   graph?: Graph;
   /** Also bring in the best hits' callers and callees. Needs `graph`. */
@@ -99,7 +103,7 @@ function strengthOf({ snapshot, candidates, pass, pointers, query }: Survey): nu
 
 function rerank(
   survey: Survey,
-  { weights = FITTED_WEIGHTS, similarities, byMeaningAlone, diversify = true }: RankOptions,
+  { weights = FITTED_WEIGHTS, similarities, byMeaningAlone, diversify = true, priors = {} }: RankOptions,
 ): Scored[] {
   const { candidates, query } = survey;
   const columns = new Map<string, ArrayLike<number>>();
@@ -113,6 +117,12 @@ function rerank(
     );
   }
   if (similarities) columns.set('semantic', semanticColumn(survey, similarities, byMeaningAlone));
+  for (const [name, pointsOf] of Object.entries(priors)) {
+    columns.set(
+      name,
+      candidates.map(({ unit }) => pointsOf(unit)),
+    );
+  }
   const points = new Float64Array(candidates.length);
   const add = (column: ArrayLike<number>): void => {
     for (let slot = 0; slot < points.length; slot++) points[slot] += column[slot];
