@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Client, ClientFiles, Place } from './client.ts';
 import { TOML } from './formats/toml.ts';
+import { QUOTING_TOOLS } from './hooks/event.ts';
 
 const GEMINI_SCHEMAS = ['--schema-profile', 'gemini_safe'];
 
@@ -41,8 +42,8 @@ export const CLIENTS: readonly Client[] = [
     hooks: {
       events: {
         SessionStart: undefined,
-        PreToolUse: 'mcp__pith__read_source',
-        PostToolUse: 'Bash|Read|mcp__pith__read_source',
+        PreToolUse: QUOTING_TOOLS.join('|'),
+        PostToolUse: ['Bash', 'Read', ...QUOTING_TOOLS].join('|'),
         PreCompact: undefined,
         PostCompact: undefined,
       },

@@ -16,9 +16,16 @@ export interface ContextId {
 export interface Holding {
   /** What was asked for. A later holding with the same key replaces an earlier one. */
   key: string;
-  path: string;
-  version: string;
+  /** Of a `read_source` reply. */
+  path?: string;
+  version?: string;
+  proof?: Proof;
 }
+
+/** The receipt of a reply, or that of the lines of a file which the host's own tool showed. */
+export type Proof = string | [receipt: string, file: string, first: number, last: number];
+
+export const MOST_PROOFS = 32;
 
 type Row = Holding & Omit<ContextId, 'conversation'> & { time: number };
 
@@ -50,11 +57,23 @@ export class Holdings {
     return pause < 0 ? rows : rows.slice(0, pause);
   }
 
-  add({ key, path, version }: Holding): void {
+  /** The newest first. A reply names the host's read of a file as the last one, so only that counts. */
+  proofs(): Proof[] {
+    const seen = new Set<string>();
+    const proofs = this.list().flatMap(({ key, proof }) => {
+      const identity = typeof proof === 'string' ? proof : key;
+      const isNew = !seen.has(identity);
+      seen.add(identity);
+      return isNew && proof ? [proof] : [];
+    });
+    return proofs.slice(0, MOST_PROOFS);
+  }
+
+  add(holding: Holding): void {
     const { agent, turn } = this.context;
     if ((statSync(this.file, { throwIfNoEntry: false })?.size ?? 0) > MAX_FILE_BYTES) this.forgetConversation();
     makePrivateFolder(folderOf(this.paths));
-    const row: Row = { key, path, version, agent, turn, time: Date.now() };
+    const row: Row = { ...holding, agent, turn, time: Date.now() };
     appendFileSync(this.file, `${JSON.stringify(row)}\n`, { mode: PRIVATE_FILE_MODE });
   }
 
@@ -71,6 +90,13 @@ export class Holdings {
       return [];
     }
   }
+}
+
+/** Names a text, the same in the server that sent it and in the hook that saw it arrive. */
+export function receiptOf(text: string): string {
+  // Loaded here, because most hooks hash nothing and must start fast.
+  const { hash } = process.getBuiltinModule('node:crypto');
+  return hash('sha256', text.replaceAll('\r\n', '\n').trimEnd(), 'base64url').slice(0, 12);
 }
 
 /** Deletes the records of conversations that have paused for too long to count. */

@@ -3,6 +3,7 @@ import { type Agent, agentOf } from '../governance/identity.ts';
 import type { RepositoryIndex, UpdateOptions, UpdateSummary } from '../index/repository-index.ts';
 import type { Snapshot } from '../index/snapshot.ts';
 import type { Repositories, Repository } from '../workspace/repositories.ts';
+import type { Deduplication } from './deduplication.ts';
 import type { Engine } from './engine.ts';
 import type { Operation } from './operation.ts';
 import type { Session } from './session.ts';
@@ -28,6 +29,8 @@ export class Call {
 
   /** Names for the audit log, beyond those of the parameters. Never source text. */
   auditDetail?: string;
+  /** Set where a hook has told what the caller's context holds. */
+  deduplication?: Deduplication;
 
   constructor(
     readonly engine: Engine,

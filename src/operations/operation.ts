@@ -21,6 +21,8 @@ export interface View {
   files?: { path: string; hash: string }[];
   /** Set where a view names files and quotes nothing from them, so needs no untrusted mark. */
   quotesNothing?: boolean;
+  /** Set where the caller asked for these very lines, so that none gives way to a reference. */
+  isLiteral?: boolean;
   /** Set where more follows even though all parts are shown. */
   isCut?: boolean;
   /** What the agent would have read instead. Called once, for the view that is sent. Without it a reply is pure cost. */

@@ -17,6 +17,7 @@ import { STAGES } from './stages.ts';
 
 const MAX_ATTEMPTS = 4;
 const MAX_ERROR_LENGTH = 1500;
+const COMMON_ARGUMENTS = new Set(['agent_id', 'held']);
 
 /** The one way in for every surface. A failure comes back as a reply, never as an exception. */
 export function callOperation(
@@ -48,6 +49,7 @@ function configFor(engine: Engine, operation: Operation): Config {
 async function execute(call: Call): Promise<Reply> {
   const input = checkedInput(call);
   if (typeof input.max_tokens === 'number') call.budget = Math.min(call.budget, input.max_tokens);
+  if (call.args.held != null) call.deduplication = (await import('./deduplication.ts')).Deduplication.of(call);
   for (let attempt = 1; ; attempt++) {
     try {
       warnOfIgnoredName(call);
@@ -92,7 +94,7 @@ function checkedInput({ operation, args, config }: Call): Record<string, unknown
     );
   }
   const shape: Record<string, z.ZodType | undefined> = operation.input.shape;
-  const unknown = Object.keys(args).find((key) => key !== 'agent_id' && !Object.hasOwn(shape, key));
+  const unknown = Object.keys(args).find((key) => !COMMON_ARGUMENTS.has(key) && !Object.hasOwn(shape, key));
   if (unknown !== undefined) {
     throw new PithError(
       'invalid_argument',

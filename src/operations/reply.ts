@@ -44,12 +44,8 @@ const INJECTION = new RegExp(
 export function fitReply(call: Call, draft: Draft, countTokens: CountTokens, annotations: Annotation[] = []): Reply {
   const replies = new Map<number, Reply>();
   const costOf = (shown: number): number => {
-    const reply = frame(
-      call,
-      annotated(draft.render(shown), annotations, call.budget, countTokens),
-      shown < draft.parts,
-      countTokens,
-    );
+    const view = annotated(draft.render(shown), annotations, call.budget, countTokens);
+    const reply = frame(call, call.deduplication?.apply(view, countTokens) ?? view, shown < draft.parts, countTokens);
     replies.set(shown, reply);
     return reply.tokens;
   };
@@ -57,6 +53,7 @@ export function fitReply(call: Call, draft: Draft, countTokens: CountTokens, ann
   const reply = replies.get(shown);
   if (reply) {
     draft.onSent?.(shown);
+    call.deduplication?.keep(reply);
     return reply;
   }
   if (annotations.length) return fitReply(call, draft, countTokens);

@@ -1,5 +1,14 @@
 import type { StatePaths } from '../../config/paths.ts';
 
+export const READ_TOOL = 'mcp__pith__read_source';
+/** The tools that quote source, as Claude Code names them. */
+export const QUOTING_TOOLS = [
+  READ_TOOL,
+  'mcp__pith__pack_context',
+  'mcp__pith__inspect_symbol',
+  'mcp__pith__get_symbol_context',
+];
+
 /** The fields of a host's event that Pith reads. Nothing checks them: a handler that throws changes nothing. */
 export interface HookEvent {
   hook_event_name: string;

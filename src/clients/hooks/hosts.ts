@@ -1,7 +1,7 @@
 import type { StatePaths } from '../../config/paths.ts';
 import { sweepHoldings } from '../../context/holdings.ts';
-import type { Handler, HookEvent } from './event.ts';
-import { afterNativeRead, afterRead, beforeRead, forgetReads } from './reads.ts';
+import { type Handler, type HookEvent, QUOTING_TOOLS } from './event.ts';
+import { afterNativeRead, afterQuote, beforeQuote, forgetReads } from './reads.ts';
 import { afterBash } from './shell-output.ts';
 
 const wakeUp: Handler = async (event, paths) => {
@@ -20,8 +20,8 @@ const HANDLERS: Record<string, Record<string, Handler | undefined>> = {
     },
     PreCompact: forgetReads,
     PostCompact: forgetReads,
-    'PreToolUse mcp__pith__read_source': beforeRead,
-    'PostToolUse mcp__pith__read_source': afterRead,
+    ...Object.fromEntries(QUOTING_TOOLS.map((tool) => [`PreToolUse ${tool}`, beforeQuote])),
+    ...Object.fromEntries(QUOTING_TOOLS.map((tool) => [`PostToolUse ${tool}`, afterQuote])),
     'PostToolUse Read': afterNativeRead,
     'PostToolUse Bash': afterBash,
   },

@@ -1,3 +1,4 @@
+import { type QuotedRow, quotedRows } from '../../context/quotes.ts';
 import type { Snapshot } from '../../index/snapshot.ts';
 import { unqualified } from '../../languages/facts.ts';
 import type { Place } from '../../memory/markers.ts';
@@ -5,25 +6,7 @@ import { memoized } from '../../support/collections.ts';
 import { escapeRegExp } from '../../support/text.ts';
 import type { View } from '../operation.ts';
 
-/** A numbered line of source in a reply, and where it stands there. */
-interface Quoted {
-  path: string;
-  line: number;
-  at: number;
-}
-
-/** Source belongs to the file that the last heading above it names. */
-const quotedIn = memoized(({ text, files = [] }: View): Quoted[] => {
-  const quoted: Quoted[] = [];
-  let path: string | undefined;
-  for (const { 0: row, index: at } of text.matchAll(/^.+/gm)) {
-    const number = /^\+?(\d+)\t/.exec(row);
-    if (!number)
-      path = files.find((file) => row.startsWith(`${file.path}:`) || row.startsWith(`${file.path},`))?.path ?? path;
-    else if (path) quoted.push({ path, line: Number(number[1]), at });
-  }
-  return quoted;
-});
+const quotedIn = memoized(({ text, files = [] }: View): QuotedRow[] => quotedRows(text, files));
 
 /** How early a view shows a file or folder, or nothing if it does not. It comes before its symbols. */
 export function fileProminence(path: string, paths: string[], { text }: View): number | undefined {
@@ -41,7 +24,8 @@ export function symbolProminence({ path, symbol }: Place, snapshot: Snapshot, vi
   const quoted = quotedIn(view).filter((row) => row.path === path);
   if (quoted.length && definitions.length) {
     const heading = new RegExp(String.raw`^${escapeRegExp(path)}:\d.* ${escapeRegExp(symbol)}(?= |$)`, 'm').exec(text);
-    const isInside = ({ line }: Quoted): boolean => definitions.some((one) => one.line <= line && line <= one.endLine);
+    const isInside = ({ line }: QuotedRow): boolean =>
+      definitions.some((one) => one.line <= line && line <= one.endLine);
     return heading ? heading.index + path.length : quoted.find(isInside)?.at;
   }
   const name = unqualified(symbol) || symbol;

@@ -20,12 +20,13 @@ export interface ReadRequest extends ModeRequest {
 
 /** More than ordinary text has, so that it is the budget that ends a page. */
 const MAX_CHARACTERS_PER_TOKEN = 6;
+const LITERAL_MODES = new Set(['full', 'lines', 'diff']);
 
 /** Reads a text from anywhere in any mode. */
 export async function readDocument(call: Call, located: Located, request: ReadRequest): Promise<Draft | View> {
   const { document } = located;
   const { known, skip, query, includePrivate } = request;
-  const reading = new Reading(call, located, skip);
+  const reading = new Reading(call, located, skip, !!located.isRecovery || LITERAL_MODES.has(request.mode));
   const wantsAnything = request.mode === 'auto' && skip === 0;
   if (wantsAnything && known === versionOf(document, WHOLE_FILE))
     return reading.unchanged(known, 'whole', [1, Infinity]);
@@ -53,6 +54,7 @@ class Reading {
     private readonly call: Call,
     private readonly located: Located,
     private readonly skip: number,
+    private readonly isLiteral: boolean,
   ) {}
 
   /** A page that its budget cut stands only for itself. */
@@ -110,6 +112,7 @@ class Reading {
           },
           files: [document],
           isCut: next !== undefined,
+          isLiteral: this.isLiteral || plan.mode === 'diff',
           baseline: (countTokens) => {
             const [first, last] = plan.range ?? [1, Infinity];
             const range: LineRange = [first, next ? next.line - 1 : last];
