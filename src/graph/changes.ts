@@ -2,7 +2,7 @@ import type { Snapshot } from '../index/snapshot.ts';
 import { languageById } from '../languages/table.ts';
 import { PithError } from '../support/error.ts';
 import { clip, decodeText } from '../support/text.ts';
-import { runGit } from '../workspace/git.ts';
+import { runGit, withoutFilters } from '../workspace/git.ts';
 
 export interface FileChange {
   path: string;
@@ -23,12 +23,10 @@ export async function changesSince(root: string, revision: string): Promise<{ co
   const commit = (await git('rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`))?.trim();
   if (!commit)
     throw new PithError('unknown_revision', `"${clip(revision, 80)}" is no git revision of this repository.`);
-  // A repository's config can name programs that git runs on the files it compares.
-  const filters = (await git('config', '--name-only', '--get-regexp', '^filter\\.'))?.split('\n').filter(Boolean) ?? [];
-  if (filters.some((key) => key.includes('=')))
-    throw new PithError('git_failed', 'A git filter cannot be switched off.');
+  const guards = await withoutFilters(root);
+  if (!guards) throw new PithError('git_failed', 'A git filter cannot be switched off.');
   const compare = [
-    ...filters.flatMap((key) => ['-c', `${key}=`]),
+    ...guards,
     ...['diff', '--no-ext-diff', '--no-textconv', '--no-color', '--no-renames', '--relative', '--ignore-submodules'],
   ];
   const [diff, untracked] = await Promise.all([

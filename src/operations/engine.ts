@@ -1,3 +1,4 @@
+import { adapts } from '../config/learning.ts';
 import { ConfigFile } from '../config/load.ts';
 import { type StatePaths, statePaths } from '../config/paths.ts';
 import type { Config } from '../config/schema.ts';
@@ -6,6 +7,7 @@ import { indexPath } from '../index/store.ts';
 import { WorkerPool } from '../index/worker-pool.ts';
 import { parseQuery } from '../search/query.ts';
 import { rank } from '../search/rank.ts';
+import { editedFiles } from '../search/recent-edits.ts';
 import { countBy } from '../support/collections.ts';
 import { tokenCounter } from '../tokens/count.ts';
 import { Registry } from '../workspace/registry.ts';
@@ -88,6 +90,7 @@ export class Engine {
     await Promise.all([index.update({ config }), tokenCounter()]);
     // A first ranking builds the snapshot's statistics and compiles the ranker's loops.
     for (const query of WARMING_QUERIES) rank(index.snapshot(), parseQuery(query), { limit: 10 });
+    if (adapts(config.learning, 'recent_edits')) await editedFiles(index, index.snapshot(), this.paths.cache);
     const languages = countBy(index.snapshot().files, ({ language }) => language);
     await this.pool.warm(Object.keys(languages).slice(0, LANGUAGES_KEPT_WARM));
   }

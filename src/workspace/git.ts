@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 
 export interface GitLayout {
   /** This checkout's own git directory. */
@@ -78,6 +78,28 @@ export function runGit(folder: string, args: string[]): Promise<Buffer | undefin
       (error, out) => done(error ? undefined : out),
     );
   });
+}
+
+/** The options that keep git from running the programs that a repository's config names as filters, if any can. */
+export async function withoutFilters(folder: string): Promise<string[] | undefined> {
+  const listed = await runGit(folder, ['config', '--name-only', '--get-regexp', '^filter\\.']);
+  const keys = listed?.toString().split('\n').filter(Boolean) ?? [];
+  return keys.some((key) => key.includes('=')) ? undefined : keys.flatMap((key) => ['-c', `${key}=`]);
+}
+
+/** The changed, staged and untracked files under a folder, relative to it. Nothing if git cannot tell. */
+export async function uncommittedPaths(folder: string): Promise<string[] | undefined> {
+  const [checkout, guards] = [checkoutHolding(folder), await withoutFilters(folder)];
+  if (!checkout || !guards) return undefined;
+  const options = ['--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules'];
+  const status = await runGit(folder, [...guards, 'status', ...options, '--', '.']);
+  // Each entry is two letters, a space and a path from the top of the checkout.
+  const start = 3 + (checkout === folder ? 0 : relative(checkout, folder).length + 1);
+  return status
+    ?.toString()
+    .split('\0')
+    .filter(Boolean)
+    .map((entry) => entry.slice(start));
 }
 
 export async function headCommit(folder: string): Promise<string | null> {

@@ -9,6 +9,7 @@ import { decodeText } from '../../support/text.ts';
 import type { Call } from '../call.ts';
 import { similarities } from '../embeddings/similarities.ts';
 import type { Scope } from '../remote/scopes.ts';
+import { priorsFor } from './priors.ts';
 
 export type RankingMode = 'auto' | 'keyword' | 'semantic' | 'hybrid';
 
@@ -46,6 +47,7 @@ export async function rankScope(
     filter,
     rerank: search.rerank,
     weights: weightsOf(search),
+    priors: local && (await priorsFor(call, local)),
   };
   const noVectors = { status: 'off', message: 'A Zoekt server has no embeddings.' } as const;
   const found = mode === 'keyword' || !local ? noVectors : await similarities(call, local, query.text);
