@@ -5,7 +5,20 @@ import { expect, test } from 'vitest';
 const LAYERS = [
   ['support', 'config', 'storage', 'tokens', 'workspace'],
   ['index', 'languages', 'embeddings'],
-  ['search', 'graph', 'context', 'shell', 'memory', 'routing', 'summary', 'ledger', 'governance', 'remote', 'clients'],
+  [
+    'search',
+    'graph',
+    'context',
+    'shell',
+    'memory',
+    'routing',
+    'summary',
+    'ledger',
+    'learning',
+    'governance',
+    'remote',
+    'clients',
+  ],
   ['operations'],
   ['cli', 'mcp', 'http', 'proxy', 'daemon'],
 ];

@@ -1,13 +1,12 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { fstatSync } from 'node:fs';
 import { type StatePaths, statePaths } from '../config/paths.ts';
-import type { ShellSettings } from '../config/shell.ts';
 import { type Descriptor, HeldOutput, type Outlet } from '../shell/held-output.ts';
 import { type Ending, endOf, type Invocation, shellFor, signalTree, withRealPipes } from '../shell/process.ts';
 import { mainProgram, recognise } from '../shell/recognise.ts';
 import { recordMiss, recordRun } from '../shell/record.ts';
 import { RecoveryStore } from '../shell/recovery.ts';
-import { DEFAULT_SHELL_SETTINGS, shellSettings } from '../shell/settings.ts';
+import { DEFAULT_SHELL_SETTINGS, learnedThresholds, type QuickSettings, shellSettings } from '../shell/settings.ts';
 import { SHAPES } from '../shell/shapes/index.ts';
 import { newsIn, shortenAndKeep } from '../shell/shorten.ts';
 import { messageOf } from '../support/error.ts';
@@ -55,7 +54,7 @@ async function runShortened(
   command: string,
   invocation: Invocation,
   paths: StatePaths,
-  settings: ShellSettings,
+  settings: QuickSettings,
 ): Promise<Ending> {
   const signals = forwardSignals(() => child);
   const child: ChildProcess = spawn(...invocation, { stdio: ['inherit', 'pipe', 'pipe'] });
@@ -69,9 +68,9 @@ async function runShortened(
     news: (piece) => newsIn(command, piece, settings.filters),
     shorten(output, ending) {
       const batch = { command, output, cwd, ...ending };
-      const shortened = shortenAndKeep(batch, store, settings.filters);
-      if (shortened) recordRun(paths, batch, shortened);
-      return shortened?.text;
+      const outcome = shortenAndKeep(batch, store, settings.filters, learnedThresholds(paths, settings));
+      recordRun(paths, batch, outcome);
+      return outcome.shortened?.text;
     },
   };
   const held = new HeldOutput(outlet, store.limits.max_store_bytes / 2);

@@ -44,6 +44,7 @@ export const CLIENTS: readonly Client[] = [
         SessionStart: undefined,
         PreToolUse: QUOTING_TOOLS.join('|'),
         PostToolUse: ['Bash', 'Read', ...QUOTING_TOOLS].join('|'),
+        PostToolUseFailure: 'Edit',
         PreCompact: undefined,
         PostCompact: undefined,
       },

@@ -1,13 +1,14 @@
 import * as z from 'zod';
+import { LEARNING_DEFAULTS as DEFAULTS } from './learning-defaults.ts';
 
 export const learning = z.strictObject({
-  enabled: z.boolean().default(true),
-  thresholds: z.boolean().default(true),
-  placement: z.boolean().default(true),
-  redundancy: z.boolean().default(true),
-  deduplication: z.boolean().default(true),
-  recent_edits: z.boolean().default(true),
-  markers: z.boolean().default(true),
+  enabled: z.boolean().default(DEFAULTS.enabled),
+  thresholds: z.boolean().default(DEFAULTS.thresholds),
+  placement: z.boolean().default(DEFAULTS.placement),
+  redundancy: z.boolean().default(DEFAULTS.redundancy),
+  deduplication: z.boolean().default(DEFAULTS.deduplication),
+  recent_edits: z.boolean().default(DEFAULTS.recent_edits),
+  markers: z.boolean().default(DEFAULTS.markers),
 });
 
 export type LearningSettings = z.output<typeof learning>;

@@ -48,7 +48,7 @@ export function parseMode(written: string): ModeRequest {
 }
 
 /** Below this, a second call for the rest would cost more than a view saves. */
-const SMALL_FILE_TOKENS = 2000;
+export const SMALL_FILE_TOKENS = 2000;
 
 /** An outline points at lines, which is no help where they are this long. */
 const UNBROKEN_LINE_LENGTH = 2000;
@@ -59,9 +59,10 @@ export function chooseMode(
   fileTokens: number,
   budget: number,
   query: string | undefined,
+  generosity = 1,
 ): Mode {
   const fits = fileTokens <= budget;
-  if (fits && fileTokens <= SMALL_FILE_TOKENS) return 'full';
+  if (fits && fileTokens <= SMALL_FILE_TOKENS * generosity) return 'full';
   if (query === undefined) return text.length / lineCount > UNBROKEN_LINE_LENGTH ? 'full' : 'map';
   return fits && FIX_INTENT.test(query) ? 'full' : 'task';
 }

@@ -12,6 +12,8 @@ export interface ViewOptions {
   includePrivate?: boolean;
   /** The tokens that a view should aim to stay within. */
   budget: number;
+  /** Scales what Pith shows where the length is its choice. */
+  generosity?: number;
 }
 
 /** Cautious for numbered code, so that what a view selects leaves room for its outline. */
@@ -29,7 +31,7 @@ export async function viewRows(
   if (mode === 'entropy') return entropyRows(source, maxLength);
   if (mode === 'task') {
     const { taskRows } = await import('./views/task.ts');
-    const rows = await taskRows(document, options.query ?? '', maxLength);
+    const rows = await taskRows(document, options.query ?? '', maxLength, options.generosity);
     if (rows) return rows;
     const note = noteRow('No word of the query occurs in this file.', 1);
     return [note, ...((await viewRows(document, 'map', options)) ?? [])];

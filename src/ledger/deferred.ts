@@ -1,17 +1,25 @@
 import { readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
+import { CLEAN_RUNS_A_STEP } from '../learning/thresholds.ts';
+import type { Use } from '../learning/use.ts';
 import { makePrivateFolder, PRIVATE_FILE_MODE } from '../storage/private-files.ts';
 import { builtFile } from '../support/package.ts';
 import type { Event, Subject } from './entry.ts';
 
 /** An event whose tokens are not counted yet. */
-export interface DeferredEvent extends Pick<Event, 'kind' | 'name' | 'repo' | 'failed' | 'time'> {
+export interface DeferredEvent extends Pick<Event, 'kind' | 'name' | 'repo' | 'failed' | 'time' | 'use'> {
   sentText: string;
   /** What the agent would have seen instead. Left out for a recovery, which is pure cost. */
   baselineText?: string;
   /** With this, the event counts only if it is a recovery: a host's own read of a file that Pith had cut. */
   rereads?: Subject['id'];
+}
+
+/** Something to learn from that neither saved nor cost tokens, and so gets no entry. */
+export interface DeferredUse {
+  time: number;
+  use: Use;
 }
 
 /** Hosts cut a command's output at about this many characters, so no more than that can be saved or spent. */
@@ -31,13 +39,22 @@ export function deferEvent(paths: StatePaths, event: DeferredEvent): void {
   const cap = (text?: string): string | undefined =>
     event.kind === 'shell' ? text?.slice(0, HOST_OUTPUT_CHARACTERS) : text;
   const stored = { time: Date.now(), ...event, sentText: cap(event.sentText), baselineText: cap(event.baselineText) };
+  leave(paths, stored, MAX_WAITING);
+}
+
+/** Where no server runs, a filter that has become generous must still get back to its step. */
+export function deferUse(paths: StatePaths, use: Use): void {
+  leave(paths, { time: Date.now(), use }, CLEAN_RUNS_A_STEP);
+}
+
+function leave(paths: StatePaths, stored: Partial<DeferredEvent>, settleEvery: number): void {
   try {
     const folder = deferredFolder(paths);
     const file = join(folder, `${stored.time}-${process.pid}-${process.hrtime.bigint()}`);
     makePrivateFolder(folder);
     writeFileSync(file, JSON.stringify(stored), { mode: PRIVATE_FILE_MODE });
     renameSync(file, `${file}.json`);
-    if (readdirSync(folder).length % MAX_WAITING === 0) settleInBackground();
+    if (readdirSync(folder).length % settleEvery === 0) settleInBackground();
   } catch {
     // The entry is lost, and with it only a claim of savings.
   }

@@ -1,3 +1,4 @@
+import type { Use } from '../learning/use.ts';
 import type { Tokenizer } from '../tokens/count.ts';
 
 export const LEDGER_FORMAT = 1;
@@ -44,10 +45,12 @@ export interface Event {
   usage?: Usage;
   /** Milliseconds since 1970. Default: now. */
   time?: number;
+  /** What adaptation can learn from it. It is not entered. */
+  use?: Use;
 }
 
 /** One line of the ledger. */
-export interface Entry extends Omit<Event, 'baseline' | 'time'> {
+export interface Entry extends Omit<Event, 'baseline' | 'time' | 'use'> {
   v: number;
   seq: number;
   /** ISO 8601, in UTC. */

@@ -1,12 +1,14 @@
 import { appendFileSync, closeSync, existsSync, fstatSync, openSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
+import { LearnedFile } from '../learning/learned.ts';
+import { TRIALS_TABLE, Trials } from '../learning/trials.ts';
 import { Database, deleteDatabase, isDamaged } from '../storage/database.ts';
 import { PRIVATE_FILE_MODE } from '../storage/private-files.ts';
 import { clip } from '../support/text.ts';
 import { type CountTokens, type Tokenizer, tokenCounter } from '../tokens/count.ts';
 import { EMPTY_CHAIN, endsLine, lastEntries, parseEntry, readLines, seal } from './chain.ts';
-import { type DeferredEvent, deferredFolder } from './deferred.ts';
+import { type DeferredEvent, type DeferredUse, deferredFolder } from './deferred.ts';
 import { type Entry, type Event, LEDGER_FORMAT, type Subject, usesTokenizer } from './entry.ts';
 import { type Grouping, readTotals, storeTotals, TOTALS_TABLE, type Total, type TotalsFilter } from './totals.ts';
 
@@ -15,6 +17,7 @@ const MIGRATIONS = [
    CREATE TABLE summed (bytes INTEGER NOT NULL, hash TEXT NOT NULL);
    INSERT INTO summed VALUES (0, '');
    CREATE TABLE subjects (id TEXT PRIMARY KEY, sent TEXT NOT NULL, time INTEGER NOT NULL) WITHOUT ROWID`,
+  TRIALS_TABLE,
 ];
 
 /** Writers add to the totals once in this many entries, so that a reader never has much to catch up on. */
@@ -75,6 +78,11 @@ export class Ledger {
     return this.locked((_, size) => size);
   }
 
+  /** Forgets what was learned, and the replies that await their outcome. The entries stay. */
+  resetLearning(): void {
+    this.locked(() => this.trials.reset());
+  }
+
   close(): void {
     this.opened?.close();
     this.opened = undefined;
@@ -83,6 +91,10 @@ export class Ledger {
   private get database(): Database {
     this.opened ??= new Database(join(this.folder, 'totals.db'), MIGRATIONS);
     return this.opened;
+  }
+
+  private get trials(): Trials {
+    return new Trials(this.database, new LearnedFile(this.paths));
   }
 
   private locked<T>(work: (descriptor: number, size: number) => T): T {
@@ -133,6 +145,7 @@ export class Ledger {
     const { line, hash } = seal(entry, head);
     // What a torn write left stays, on a line of its own.
     appendFileSync(descriptor, `${endsLine(descriptor, size) ? '' : '\n'}${line}\n`);
+    if (event.use) this.trials.observe(event.use, { seq: entry.seq, time, sent });
     return { ...entry, hash };
   }
 
@@ -150,22 +163,25 @@ export class Ledger {
   }
 
   private settleFile(file: string, tokenizer: Tokenizer, countTokens: CountTokens): void {
-    let deferred: DeferredEvent;
+    let deferred: DeferredEvent | DeferredUse;
     try {
-      deferred = JSON.parse(readFileSync(file, 'utf8')) as DeferredEvent;
+      deferred = JSON.parse(readFileSync(file, 'utf8')) as DeferredEvent | DeferredUse;
     } catch {
       // Another process has entered it, or a crash left it empty.
       rmSync(file, { force: true });
       return;
     }
-    const { sentText, baselineText, rereads, ...rest } = deferred;
-    const subject = rereads === undefined ? undefined : ({ id: rereads, sent: 'part' } as const);
-    const baseline = { tokens: countTokens(baselineText ?? ''), isRecovery: baselineText === undefined, subject };
-    const event = { ...rest, tokenizer, sent: countTokens(sentText), baseline };
+    const event = 'sentText' in deferred ? counted(deferred, tokenizer, countTokens) : deferred;
     this.locked((descriptor, size) => {
       if (!existsSync(file)) return;
-      const counts = !subject || this.sentBefore(subject.id, rest.time ?? Date.now()) === 'view';
-      if (counts) this.appendAt(descriptor, size, event);
+      if ('sent' in event) {
+        const subject = event.baseline?.subject;
+        const counts = !subject || this.sentBefore(subject.id, event.time ?? Date.now()) === 'view';
+        if (counts) this.appendAt(descriptor, size, event);
+      } else {
+        const [{ seq } = EMPTY_CHAIN] = lastEntries(descriptor, size, 1);
+        this.trials.observe(event.use, { seq, time: event.time, sent: 0 });
+      }
       rmSync(file);
     });
   }
@@ -189,4 +205,12 @@ export class Ledger {
     database.run('DELETE FROM subjects WHERE time < ?', Date.now() - 24 * SUBJECT_LIFE_MS);
     return next === size;
   }
+}
+
+function counted(deferred: DeferredEvent, tokenizer: Tokenizer, countTokens: CountTokens): Event {
+  const { sentText, baselineText, rereads, ...rest } = deferred;
+  const subject = rereads === undefined ? undefined : ({ id: rereads, sent: 'part' } as const);
+  const baseline = { tokens: countTokens(baselineText ?? ''), isRecovery: baselineText === undefined, subject };
+  const use = subject ? { asked: { id: subject.id } } : rest.use;
+  return { ...rest, tokenizer, sent: countTokens(sentText), baseline, use };
 }

@@ -1,3 +1,4 @@
+import { grouped, textTable } from '../support/table.ts';
 import { USAGE_CLASSES } from './entry.ts';
 import type { Ledger } from './ledger.ts';
 import type { Total, TotalsFilter } from './totals.ts';
@@ -29,10 +30,10 @@ export function gainOf(ledger: Ledger, filter: TotalsFilter = {}): Gain {
 export function gainText({ total, by_day, by_tool, by_repository, by_model, tokenizers }: Gain): string {
   if (total.entries === 0) return 'The ledger has no entries to show.';
   const summary = [
-    `Net saved, measured: ${number(total.saved)} tokens${total.baseline ? ` (${percent(total)})` : ''}`,
-    `  ${number(total.baseline)} that the agent would have seen, less ${number(total.sent)} that Pith sent, its tool list included.`,
-    total.recovered > 0 && `  ${number(total.recovered)} of those sent went on reading back what had been cut.`,
-    total.estimated > 0 && `Estimated, and not counted above: ${number(total.estimated)} more avoided.`,
+    `Net saved, measured: ${grouped(total.saved)} tokens${total.baseline ? ` (${percent(total)})` : ''}`,
+    `  ${grouped(total.baseline)} that the agent would have seen, less ${grouped(total.sent)} that Pith sent, its tool list included.`,
+    total.recovered > 0 && `  ${grouped(total.recovered)} of those sent went on reading back what had been cut.`,
+    total.estimated > 0 && `Estimated, and not counted above: ${grouped(total.estimated)} more avoided.`,
     `Counts are exact for ${tokenizers.join(' and ')}, and approximate for models with another tokenizer, such as Claude and Gemini.`,
   ];
   const savings = (title: string, rows: Total[]): string =>
@@ -64,18 +65,11 @@ function withPrecision(row: Total): Total {
 function table(heading: string[], rows: Total[], cellsOf: (row: Total) => number[]): string {
   const cells = [
     heading,
-    ...rows.slice(0, ROWS_SHOWN).map((row) => [row.key || '(none)', ...cellsOf(row).map(number)]),
+    ...rows.slice(0, ROWS_SHOWN).map((row) => [row.key || '(none)', ...cellsOf(row).map(grouped)]),
   ];
-  const widths = heading.map((_, column) => Math.max(...cells.map((row) => row[column].length)));
-  const lines = cells.map((row) =>
-    row.map((cell, column) => (column ? cell.padStart(widths[column]) : cell.padEnd(widths[column]))).join('  '),
-  );
+  const lines = [textTable(cells)];
   if (rows.length > ROWS_SHOWN) lines.push(`… ${rows.length - ROWS_SHOWN} more; --json has all`);
   return lines.join('\n');
-}
-
-function number(value: number): string {
-  return value.toLocaleString('en-US');
 }
 
 function percent({ saved, baseline }: Total): string {

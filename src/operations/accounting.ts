@@ -22,9 +22,21 @@ export async function account(
     await ledger.settle(tokenizer, DEFERRED_PER_CALL);
     ledger.append({ ...describe(countTokens, tokenizer === 'o200k_base'), tokenizer });
   } catch (error) {
-    if (!hasWarned) process.stderr.write(`pith: the ledger was not written: ${messageOf(error)}\n`);
-    hasWarned = true;
+    warnOnce(error);
   }
+}
+
+/** Enters what hooks and commands have left. A failure fails nothing. */
+export function settleDeferred(engine: Engine): Promise<void> {
+  return engine
+    .service(openLedger)
+    .settle(engine.configFile.current().ledger.tokenizer, DEFERRED_PER_CALL)
+    .catch(warnOnce);
+}
+
+function warnOnce(error: unknown): void {
+  if (!hasWarned) process.stderr.write(`pith: the ledger was not written: ${messageOf(error)}\n`);
+  hasWarned = true;
 }
 
 /** What a client loads into its context before any call. It is spent even if no call follows. */
@@ -47,6 +59,7 @@ export const ledgerStage: Stage = async (call, next) => {
       sent: isBudgetTokenizer ? reply.tokens : measured(),
       baseline: reply.baseline?.(countTokens),
       failed: reply.isError,
+      use: call.config.learning.enabled && !reply.isError ? call.use : undefined,
     };
   });
   return reply;

@@ -2,6 +2,7 @@ import type { Config } from '../config/schema.ts';
 import { type Agent, agentOf } from '../governance/identity.ts';
 import type { RepositoryIndex, UpdateOptions, UpdateSummary } from '../index/repository-index.ts';
 import type { Snapshot } from '../index/snapshot.ts';
+import type { Use } from '../learning/use.ts';
 import type { Repositories, Repository } from '../workspace/repositories.ts';
 import type { Deduplication } from './deduplication.ts';
 import type { Engine } from './engine.ts';
@@ -29,6 +30,8 @@ export class Call {
 
   /** Names for the audit log, beyond those of the parameters. Never source text. */
   auditDetail?: string;
+  /** What adaptation can learn from this call. */
+  use: Use = {};
   /** Set where a hook has told what the caller's context holds. */
   deduplication?: Deduplication;
 

@@ -1,18 +1,23 @@
 import { appendFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
-import { deferEvent, HOST_OUTPUT_CHARACTERS } from '../ledger/deferred.ts';
+import { deferEvent, deferUse, HOST_OUTPUT_CHARACTERS } from '../ledger/deferred.ts';
 import { makePrivateFolder, PRIVATE_FILE_MODE } from '../storage/private-files.ts';
 import { countBy } from '../support/collections.ts';
 import { maskSecrets } from '../support/secrets.ts';
 import { checkoutHolding } from '../workspace/git.ts';
-import type { ShellRun, Shortened } from './shorten.ts';
+import type { Outcome, ShellRun } from './shorten.ts';
 
 const MISSES_FILE = 'shell-misses';
 const MOST_MISS_BYTES = 64 * 1024;
 
 /** Enters a shortened run in the ledger. Its tokens are counted later. */
-export function recordRun(paths: StatePaths, { output, exitCode, cwd }: ShellRun, { text, filters }: Shortened): void {
+export function recordRun(paths: StatePaths, { output, exitCode, cwd }: ShellRun, { shortened, use }: Outcome): void {
+  if (!shortened) {
+    if (use) deferUse(paths, use);
+    return;
+  }
+  const { text, filters } = shortened;
   const checkout = cwd && checkoutHolding(cwd);
   deferEvent(paths, {
     kind: 'shell',
@@ -21,6 +26,7 @@ export function recordRun(paths: StatePaths, { output, exitCode, cwd }: ShellRun
     sentText: text,
     baselineText: maskSecrets(output.slice(0, HOST_OUTPUT_CHARACTERS)),
     failed: !!exitCode,
+    use,
   });
 }
 

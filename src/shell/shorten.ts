@@ -1,5 +1,8 @@
 import type { UserFilter } from '../config/shell.ts';
-import { maskSecrets } from '../support/secrets.ts';
+import type { Learned } from '../learning/learned.ts';
+import { generosityOf, type ShellLimits, UNADAPTED } from '../learning/thresholds.ts';
+import type { Topic, Use } from '../learning/use.ts';
+import { hasMask, maskSecrets } from '../support/secrets.ts';
 import { escapeRegExp, plural } from '../support/text.ts';
 import type { Filter } from './filter.ts';
 import { FILTERS } from './filters/index.ts';
@@ -28,6 +31,12 @@ export interface Shortened {
   filters: string[];
 }
 
+export interface Outcome {
+  /** Unset where the output should be shown as it is. */
+  shortened?: Shortened;
+  use?: Use;
+}
+
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal colours, cursor moves and links
 const ESCAPE_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))/g;
 const LONG_LINE = /^(.{500})(.+)/gm;
@@ -38,7 +47,11 @@ const LEAST_SHARE_SAVED = 0.1;
 const SURE_SAVING_CHARACTERS = 20_000;
 
 /** Pure and deterministic. Gives nothing where the output should be shown as it is. */
-export function shorten(run: ShellRun, userFilters: readonly UserFilter[] = []): Shortened | undefined {
+export function shorten(
+  run: ShellRun,
+  userFilters: readonly UserFilter[] = [],
+  learned?: Learned,
+): Shortened | undefined {
   const recognised = recognise(run.command, userFilters);
   if (recognised.length === 0 || HANDLE_LINE.test(run.output.slice(-100)) || run.output.includes('\0'))
     return undefined;
@@ -52,7 +65,9 @@ export function shorten(run: ShellRun, userFilters: readonly UserFilter[] = []):
   );
   if (filters.length === 0 || !agreesWithStatus(filters, original, run)) return undefined;
 
-  const lines = applyFilters(filters, run.cwd && !quotesFiles ? relativeLocations(original, run.cwd) : original);
+  const { shell: limits } = learned ? generosityOf(learned, topicOf(filters[0].name)) : UNADAPTED;
+  const located = run.cwd && !quotesFiles ? relativeLocations(original, run.cwd) : original;
+  const lines = applyFilters(filters, located, limits);
   if (run.isPartial) {
     const last = original.trimEnd().split('\n').pop() ?? '';
     if (lines.at(-1)?.trimEnd() !== last) lines.push(last);
@@ -65,14 +80,22 @@ export function shorten(run: ShellRun, userFilters: readonly UserFilter[] = []):
   return isWorthIt(run.output, text) ? { text, handle, filters: filters.map(({ name }) => name) } : undefined;
 }
 
-/** Shortens only if the original is safely stored. */
+/** Shortens only if the original is safely stored. With `learned`, each filter is as generous as it has come to be. */
 export function shortenAndKeep(
   run: ShellRun,
   store: RecoveryStore,
   userFilters: readonly UserFilter[] = [],
-): Shortened | undefined {
-  const shortened = shorten(run, userFilters);
-  return shortened && store.save(run.output, shortened.handle) ? shortened : undefined;
+  learned?: Learned,
+): Outcome {
+  const shortened = shorten(run, userFilters, learned);
+  if (!shortened) return {};
+  const topic = topicOf(shortened.filters[0]);
+  const { step, shell } = learned ? generosityOf(learned, topic) : UNADAPTED;
+  // Only shortened text is masked, and learning must not uncover a secret.
+  const isSpared = run.output.length <= shell.wholeLength && !hasMask(maskSecrets(plainText(run.output)));
+  if (isSpared) return { use: { cut: { topic, step, gaps: [] } } };
+  if (!store.save(run.output, shortened.handle)) return {};
+  return { shortened, use: learned && { cut: { topic, step, gaps: [{ id: shortened.handle }] } } };
 }
 
 /** What a piece of a running command's output says beyond its progress. */
@@ -80,11 +103,15 @@ export function newsIn(command: string, piece: string, userFilters: readonly Use
   const named = recognise(command, userFilters).map(({ filter }) => filter);
   // A piece seldom holds a signature, so any program may be the one that is running.
   const possible = named.some(({ delegates }) => delegates) ? FILTERS.filter(({ signature }) => signature) : [];
-  return applyFilters([...named, ...possible], plainText(piece)).join('\n');
+  return applyFilters([...named, ...possible], plainText(piece), UNADAPTED.shell).join('\n');
 }
 
 export function plainText(output: string): string {
   return output.replace(ESCAPE_SEQUENCE, '').replace(/\r+\n?/g, '\n');
+}
+
+function topicOf(filter: string): Topic {
+  return `shell:${filter}`;
 }
 
 function withDelegates(named: Filter[], text: string): Filter[] {
@@ -101,7 +128,7 @@ function agreesWithStatus(filters: Filter[], text: string, { exitCode, isPartial
   return saysFailed || filters.every(({ shape, passed }) => SHAPES[shape].canBeMixed && !passed?.test(text));
 }
 
-function applyFilters(filters: Filter[], original: string): string[] {
+function applyFilters(filters: Filter[], original: string, limits: ShellLimits): string[] {
   // Patterns see only the start of a long line, which bounds their work.
   const ends: string[] = [];
   let text = original.replace(LONG_LINE, (_, start, end) => `${start}\0${ends.push(end) - 1}\0`);
@@ -116,7 +143,7 @@ function applyFilters(filters: Filter[], original: string): string[] {
   const byShape = new Map((own.length ? own : filters).map((filter) => [SHAPES[filter.shape], filter]));
   // Grouping by message would move a line from one test's failure to another's.
   if (byShape.has(SHAPES.test)) byShape.delete(SHAPES.diagnostics);
-  for (const [shape, filter] of byShape) lines = shape.arrange(lines, filter);
+  for (const [shape, filter] of byShape) lines = shape.arrange(lines, filter, limits);
   return lines;
 }
 

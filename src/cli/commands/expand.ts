@@ -1,7 +1,9 @@
-import { statePaths } from '../../config/paths.ts';
+import { ConfigFile } from '../../config/load.ts';
+import { type StatePaths, statePaths } from '../../config/paths.ts';
 import { deferEvent } from '../../ledger/deferred.ts';
+import { Ledger } from '../../ledger/ledger.ts';
 import { RecoveryStore } from '../../shell/recovery.ts';
-import { shellSettings } from '../../shell/settings.ts';
+import { adaptsThresholds, shellSettings } from '../../shell/settings.ts';
 import { PithError } from '../../support/error.ts';
 import type { DefineCommand } from '../commands.ts';
 import { print } from '../output.ts';
@@ -13,12 +15,22 @@ export const expand: DefineCommand = (command) =>
     .action(async (handle: string | undefined, { purge }: { purge?: boolean }) => {
       if (!handle === !purge) throw new PithError('invalid_argument', 'Give either a handle or --purge.');
       const paths = statePaths();
-      const store = new RecoveryStore(paths.state, await shellSettings(paths));
+      const settings = await shellSettings(paths);
+      const store = new RecoveryStore(paths.state, settings);
       if (!handle) {
         store.purge();
         return print('Deleted every kept output.');
       }
       const output = store.read(handle);
       process.stdout.write(output);
-      deferEvent(paths, { kind: 'shell', name: 'expand', sentText: output });
+      const use = adaptsThresholds(settings) ? { asked: { id: handle, isWhole: true } } : undefined;
+      deferEvent(paths, { kind: 'shell', name: 'expand', sentText: output, use });
+      if (use) await learnNow(paths);
     });
+
+/** The next command may come before any process that would settle. On a failure, that one tries again. */
+async function learnNow(paths: StatePaths): Promise<void> {
+  const ledger = new Ledger(paths);
+  await ledger.settle(new ConfigFile(paths.configFile).current().ledger.tokenizer).catch(() => {});
+  ledger.close();
+}

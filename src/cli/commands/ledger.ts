@@ -1,8 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { ConfigFile } from '../../config/load.ts';
 import { statePaths } from '../../config/paths.ts';
+import { LearnedFile } from '../../learning/learned.ts';
+import { learnedReport, learnedText } from '../../learning/report.ts';
 import { type Manifest, signBatch, verifyBatch } from '../../ledger/batch.ts';
 import { Ledger } from '../../ledger/ledger.ts';
 import { gainOf, gainText } from '../../ledger/report.ts';
@@ -10,6 +12,15 @@ import { PithError } from '../../support/error.ts';
 import type { DefineCommand } from '../commands.ts';
 import { print } from '../output.ts';
 import { showGainLive } from './watch.ts';
+
+interface GainOptions {
+  since?: string;
+  repoId?: string;
+  live?: boolean;
+  learned?: boolean;
+  reset?: boolean;
+  json?: boolean;
+}
 
 /** Runs `work` on the ledger once everything that waits to be counted is in it. */
 async function withLedger(work: (ledger: Ledger) => string): Promise<void> {
@@ -28,8 +39,13 @@ export const gain: DefineCommand = (command) =>
     .option('--since <day>', 'The first day to count, as YYYY-MM-DD in UTC', parseDay)
     .option('--repo-id <id>', 'Only this repository')
     .option('--live', 'Keep running, and show each change')
+    .addOption(new Option('--learned', 'Show what Pith has learned from use').conflicts(['since', 'repoId', 'live']))
+    .option('--reset', 'With --learned: forget it')
     .option('--json', 'Print the structured form')
-    .action(({ since, repoId, live, json }: { since?: string; repoId?: string; live?: boolean; json?: boolean }) => {
+    .action(({ since, repoId, live, learned, reset, json }: GainOptions) => {
+      if (reset && !learned)
+        throw new PithError('invalid_argument', '--reset goes with --learned. The ledger is never reset.');
+      if (learned) return withLedger((ledger) => showLearned(ledger, { reset, json }));
       const filter = { since, repo: repoId };
       if (live) return showGainLive(filter, json);
       return withLedger((ledger) => (json ? JSON.stringify : gainText)(gainOf(ledger, filter)));
@@ -64,6 +80,14 @@ export const savings: DefineCommand = (command) => {
       }),
     );
 };
+
+function showLearned(ledger: Ledger, { reset, json }: GainOptions): string {
+  if (reset) ledger.resetLearning();
+  if (reset && !json) return 'Forgot what was learned.';
+  const paths = statePaths();
+  const report = learnedReport(new LearnedFile(paths).read(), new ConfigFile(paths.configFile).current().learning);
+  return json ? JSON.stringify(report) : learnedText(report);
+}
 
 function describe({ after, head, totals, public_key }: Manifest): string {
   return `entries ${after.seq + 1}-${head.seq}, ${totals.baseline - totals.sent} tokens saved, with key ${public_key}`;

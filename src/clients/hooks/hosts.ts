@@ -1,6 +1,7 @@
 import type { StatePaths } from '../../config/paths.ts';
 import { sweepHoldings } from '../../context/holdings.ts';
 import { type Handler, type HookEvent, QUOTING_TOOLS } from './event.ts';
+import { afterFailedEdit } from './failed-edit.ts';
 import { afterNativeRead, afterQuote, beforeQuote, forgetReads } from './reads.ts';
 import { afterBash } from './shell-output.ts';
 
@@ -24,6 +25,7 @@ const HANDLERS: Record<string, Record<string, Handler | undefined>> = {
     ...Object.fromEntries(QUOTING_TOOLS.map((tool) => [`PostToolUse ${tool}`, afterQuote])),
     'PostToolUse Read': afterNativeRead,
     'PostToolUse Bash': afterBash,
+    'PostToolUseFailure Edit': afterFailedEdit,
   },
   codex: { SessionStart: wakeUp },
   cursor: { sessionStart: wakeUp },

@@ -3,7 +3,7 @@ import { HOST_OUTPUT_CHARACTERS } from '../../ledger/deferred.ts';
 import { mainProgram, recognise } from '../../shell/recognise.ts';
 import { recordMiss, recordRun } from '../../shell/record.ts';
 import { RecoveryStore } from '../../shell/recovery.ts';
-import { shellSettings } from '../../shell/settings.ts';
+import { learnedThresholds, shellSettings } from '../../shell/settings.ts';
 import { shortenAndKeep } from '../../shell/shorten.ts';
 import type { Handler } from './event.ts';
 
@@ -31,9 +31,11 @@ export const afterBash: Handler = async (event, paths) => {
   if (saved && statSync(saved).size > MAX_PERSISTED_BYTES) return undefined;
   const output = [saved ? readFileSync(saved, 'utf8') : result.stdout, result.stderr].filter(Boolean).join('\n');
   const run = { command, output, cwd: event.cwd, exitCode: result.returnCodeInterpretation ? undefined : 0 };
-  const shortened = shortenAndKeep(run, new RecoveryStore(paths.state, settings), settings.filters);
+  const store = new RecoveryStore(paths.state, settings);
+  const outcome = shortenAndKeep(run, store, settings.filters, learnedThresholds(paths, settings));
+  const { shortened } = outcome;
   if (!shortened && recognise(command, settings.filters).length === 0) recordMiss(paths, mainProgram(command));
-  if (!shortened || shortened.text.length > HOST_OUTPUT_CHARACTERS) return undefined;
-  recordRun(paths, run, shortened);
-  return { updatedToolOutput: { ...result, stdout: shortened.text, stderr: '' } };
+  if (shortened && shortened.text.length > HOST_OUTPUT_CHARACTERS) return undefined;
+  recordRun(paths, run, outcome);
+  return shortened && { updatedToolOutput: { ...result, stdout: shortened.text, stderr: '' } };
 };

@@ -50,6 +50,7 @@ export async function taskRows(
   document: Document,
   text: string,
   maxLength: number,
+  generosity = 1,
 ): Promise<Iterable<Row> | undefined> {
   const { source } = document;
   const { outline } = await document.facts();
@@ -78,7 +79,7 @@ export async function taskRows(
   // No fixed allowance: a clear winner comes nearly alone, and a query with many likely answers gets them all.
   const rivalry = sum(candidates.map(({ relevance }) => relevance ** 2));
   const offers = candidates.map(({ ranges, relevance }) => {
-    const worth = (FULL_WORTH * relevance ** RELEVANCE_POWER) / rivalry;
+    const worth = (generosity * FULL_WORTH * relevance ** RELEVANCE_POWER) / rivalry;
     return { ranges, worth, yield: worth / (costOf(source, ranges) + UNIT_COST) };
   });
   const whole: LineRange[] = [[1, source.lineCount]];

@@ -41,6 +41,7 @@ export async function inspect(
   const units = definitionsNamed(snapshot, query);
   const unit = soleDefinition(snapshot, units);
   if (unit === undefined) return candidatesDraft(opened, query, units, { symbol: null, packet: null });
+  noteAsked(call, snapshot, unit);
   const symbol = symbolAt(snapshot, unit);
   const graph = graphOf(snapshot);
   const namesakes: Section = { title: 'Also so named', field: 'candidates' };
@@ -87,6 +88,7 @@ export async function symbolContext(input: z.output<typeof contextInput>, call: 
   const units = definitionsNamed(snapshot, input.symbol_id);
   const unit = soleDefinition(snapshot, units);
   if (unit === undefined) return candidatesDraft(opened, input.symbol_id, units, { symbol: null, edges: [] });
+  noteAsked(call, snapshot, unit);
   const { depth, body_offset_line: skipped, include_body } = input;
   const maxNodes = call.config.server.max_graph_nodes;
   const options: SliceOptions = { direction: 'both', depth, minConfidence: 0.5, keepAmbiguous: false, maxNodes };
@@ -116,6 +118,11 @@ export async function symbolContext(input: z.output<typeof contextInput>, call: 
       return { symbol: { ...symbolData(snapshot, unit), ...(include_body ? window : {}) }, ...lists, omitted };
     },
   });
+}
+
+function noteAsked(call: Call, snapshot: Snapshot, unit: number): void {
+  const { line, endLine } = snapshot.unit(unit);
+  call.use = { asked: { id: snapshot.fileOf(unit).hash, lines: [line, endLine] } };
 }
 
 /** The only definition, or the only one outside tests and examples. */

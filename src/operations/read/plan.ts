@@ -22,6 +22,8 @@ export interface Plan {
   range?: LineRange;
   /** Set where the rows are the changes since a held text, which no mode names. */
   isReread?: boolean;
+  /** Set where the file is whole only because of the learned generosity. */
+  isSpared?: boolean;
 }
 
 export const WHOLE_FILE = 'full';
@@ -30,6 +32,8 @@ export const WHOLE_FILE = 'full';
 const FRAME_TOKENS = 80;
 /** What a view's heading may take beyond a full read's. */
 const TITLE_TOKENS = 6;
+/** Facts and markers may take this much of a page. */
+const NOTES_TOKENS = 400;
 
 /** Turns a request into a plan, and falls back to the whole file wherever that is no larger. */
 export class Planner {
@@ -45,25 +49,25 @@ export class Planner {
     this.size = plural(this.document.source.lineCount, 'line');
   }
 
-  async plan({ mode, range }: ModeRequest): Promise<Plan> {
+  async plan({ mode, range, skip }: ModeRequest): Promise<Plan> {
     const { document, options } = this;
     if (range) return this.lines(range);
     if (mode === 'auto') {
-      const chosen = chooseMode(
-        document.source,
-        fullTokens(document, this.countTokens),
-        options.budget - FRAME_TOKENS,
-        options.query,
-      );
-      return this.plan({ mode: chosen, skip: 0 });
+      const tokens = fullTokens(document, this.countTokens);
+      const choose = (generosity?: number): Mode =>
+        chooseMode(document.source, tokens, options.budget - FRAME_TOKENS, options.query, generosity);
+      const chosen = choose(options.generosity);
+      const plan = await this.plan({ mode: chosen, skip });
+      return { ...plan, isSpared: chosen === 'full' && choose() !== 'full' };
     }
     if (mode === 'full' || mode === 'lines') return this.whole();
     if (mode === 'diff') return this.uncommitted();
-    const found = await viewRows(document, mode, options);
+    const adapted = mode === 'task' && skip === 0 ? await this.adaptedTaskRows() : undefined;
+    const found = adapted ?? (await viewRows(document, mode, { ...options, generosity: 1 }));
     if (!found) return this.whole();
     const rows = [...found];
     const settings = {
-      task: [options.query, options.budget],
+      task: [options.query, options.budget, ...(adapted ? [options.generosity] : [])],
       entropy: [options.budget],
       signatures: [options.includePrivate],
     };
@@ -83,6 +87,18 @@ export class Planner {
     const isDearer = held.view !== WHOLE_FILE && !plan.range && tokens > this.countTokens(joinRows(plan.rows));
     if (tokens > room || isDearer) return undefined;
     return { mode: 'diff', view: held.view, title: 'changes only', rows, isReread: true };
+  }
+
+  /** Only if they fit on one page: learning may move on between two pages, and the second would then skip lines. */
+  private async adaptedTaskRows(): Promise<Row[] | undefined> {
+    const { document, options } = this;
+    if ((options.generosity ?? 1) === 1) return undefined;
+    const rows = [...((await viewRows(document, 'task', options)) ?? [])];
+    const text = joinRows(rows);
+    const room = options.budget - FRAME_TOKENS - NOTES_TOKENS;
+    // The structured form escapes each line end and tab.
+    const fits = text.length < room * 5 && this.countTokens(JSON.stringify(text)) < room;
+    return rows.length > 0 && fits ? rows : undefined;
   }
 
   private whole(title = this.size): Plan {

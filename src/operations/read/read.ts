@@ -1,12 +1,15 @@
+import { adapts } from '../../config/learning.ts';
 import type { ModeRequest } from '../../context/modes.ts';
 import { Page, type Position } from '../../context/page.ts';
 import type { LineRange } from '../../context/rows.ts';
 import { hostTokens } from '../../context/sizes.ts';
 import { openVersions, versionOf } from '../../context/versions.ts';
+import type { Cut, Use } from '../../learning/use.ts';
 import type { Baseline } from '../../ledger/entry.ts';
 import { PithError } from '../../support/error.ts';
 import { type CountTokens, tokenCounter } from '../../tokens/count.ts';
 import type { Call } from '../call.ts';
+import { generosityFor } from '../learning.ts';
 import type { Draft, View } from '../operation.ts';
 import type { Located } from './locate.ts';
 import { type Plan, Planner, WHOLE_FILE } from './plan.ts';
@@ -26,12 +29,24 @@ const LITERAL_MODES = new Set(['full', 'lines', 'diff']);
 export async function readDocument(call: Call, located: Located, request: ReadRequest): Promise<Draft | View> {
   const { document } = located;
   const { known, skip, query, includePrivate } = request;
-  const reading = new Reading(call, located, skip, !!located.isRecovery || LITERAL_MODES.has(request.mode));
+  const topic = `read:${document.language}` as const;
+  const { step, read: generosity } = await generosityFor(call, topic);
+  const reading = new Reading(
+    call,
+    located,
+    skip,
+    { topic, step },
+    !!located.isRecovery || LITERAL_MODES.has(request.mode),
+  );
   const wantsAnything = request.mode === 'auto' && skip === 0;
   if (wantsAnything && known === versionOf(document, WHOLE_FILE))
     return reading.unchanged(known, 'whole', [1, Infinity]);
 
-  const planner = new Planner(located, { query, includePrivate, budget: call.budget }, await tokenCounter());
+  const planner = new Planner(
+    located,
+    { query, includePrivate, budget: call.budget, generosity },
+    await tokenCounter(),
+  );
   const plan = await planner.plan(request);
   if (known === undefined) return reading.draft(plan);
   const views = [reading.viewOf(plan, false), reading.viewOf(plan, true)];
@@ -54,6 +69,7 @@ class Reading {
     private readonly call: Call,
     private readonly located: Located,
     private readonly skip: number,
+    private readonly trial: Pick<Cut, 'topic' | 'step'>,
     private readonly isLiteral: boolean,
   ) {}
 
@@ -92,6 +108,7 @@ class Reading {
       onSent: (shown) => {
         const view = this.viewOf(plan, page.cut(least + shown).next !== undefined);
         call.engine.service(openVersions).keep(document, versionOf(document, view), view);
+        call.use = this.useOf(plan);
       },
       render: (shown) => {
         const { text: body, next } = page.cut(least + shown);
@@ -124,6 +141,16 @@ class Reading {
         };
       },
     };
+  }
+
+  private useOf({ mode, view, range, isSpared }: Plan): Use {
+    const { document, isRecovery } = this.located;
+    if (this.skip > 0 || mode === 'diff') return {};
+    if (isRecovery) return { asked: { id: document.path, isWhole: true } };
+    const id = document.hash;
+    const asked = { id, lines: range, isWhole: view === WHOLE_FILE };
+    if ((range && !isSpared) || !adapts(this.call.config.learning, 'thresholds')) return { asked };
+    return { asked, cut: { ...this.trial, gaps: range ? [] : [{ id }], quoted: [id] } };
   }
 
   private baseline(sent: 'view' | 'part' | 'whole', instead: LineRange | string, countTokens: CountTokens): Baseline {

@@ -11,9 +11,11 @@ import { groupBy } from '../../support/collections.ts';
 import { tokenCounter } from '../../tokens/count.ts';
 import { pathFilter } from '../../workspace/path-filter.ts';
 import { unsearchedNote } from '../coverage.ts';
+import { learnedFor } from '../learning.ts';
 import { defineOperation, type View } from '../operation.ts';
 import { pathScope, queryText, retrievalParameters } from '../parameters.ts';
 import { locationData } from '../render.ts';
+import { AdaptedPack } from './adapted-pack.ts';
 import { modeData, rankScope, warnIfWeak } from './ranked.ts';
 
 const HITS = 24;
@@ -44,7 +46,7 @@ export const packContext = defineOperation({
   advertised: ['query', 'path', 'response_mode', 'max_tokens', 'repo_id'],
   positional: 'query',
   quotesRepository: true,
-  async run({ query: text, path, response_mode, mode, repo_id }, call) {
+  async run({ query: text, path, response_mode, mode, repo_id, max_tokens }, call) {
     const opened = await call.open(repo_id);
     const { snapshot, repository } = opened;
     const filter = path ? pathFilter(repository.root, path) : undefined;
@@ -64,6 +66,10 @@ export const packContext = defineOperation({
       warnIfWeak(call, query, [ranking]) && ranking.effectiveMode === 'keyword' && ranking.strength < GUESS_STRENGTH;
     const shownAs = isGuess && response_mode === 'snippets' ? 'compact' : response_mode;
     const best = ranking.hits[0].file;
+    const adapted = new AdaptedPack(call, await learnedFor(call), { query: text, language: best.language });
+    // A list without source has no middle to get lost in, and a read after it is what it is for.
+    const hasSource = shownAs === 'snippets';
+    if (hasSource) call.budget = adapted.budget(max_tokens);
     const budget = call.budget - FRAME_TOKENS - Math.min(MOST_CLOSING_TOKENS, call.budget * CLOSING_SHARE);
     const pack = buildPack(graphOf(snapshot), query, ranking.hits, {
       mode: shownAs,
@@ -81,15 +87,21 @@ export const packContext = defineOperation({
     // The closing lines are the last parts, so they are the first to go.
     return {
       parts: pack.pieces.length + 1 + MOST_RELATED,
+      onSent: (shown) => hasSource && adapted.record(snapshot, pack.items, pack.pieces.slice(0, shown)),
       render(shown) {
-        const view = packView(snapshot, pack, shown);
+        const view = packView(snapshot, pack, shown, (items) => (hasSource ? adapted.order(items) : items));
         return { ...view, data: { ...view.data, ...modeData([ranking]) }, baseline };
       },
     };
   },
 });
 
-function packView(snapshot: Snapshot, { items, pieces, keywords }: Pack, parts: number): View {
+function packView(
+  snapshot: Snapshot,
+  { items, pieces, keywords }: Pack,
+  parts: number,
+  order: (items: Item[]) => Item[],
+): View {
   const byItem = groupBy(pieces.slice(0, parts), ({ item }) => item);
   const shown = items.filter((item) => byItem.has(item));
   const left = items.filter((item) => !byItem.has(item));
@@ -108,7 +120,7 @@ function packView(snapshot: Snapshot, { items, pieces, keywords }: Pack, parts: 
     left.length > related.length && `${left.length - related.length} more matches: raise max_tokens, or search_source`,
   ].filter(Boolean);
   return {
-    text: [...blocks.map(({ text }) => text), closing.join('\n')]
+    text: [...order(shown).map((item) => blocks[shown.indexOf(item)].text), closing.join('\n')]
       .filter(Boolean)
       .join(pieces[0]?.lines.length ? '\n\n' : '\n'),
     data: {

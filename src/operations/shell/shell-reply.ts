@@ -1,9 +1,11 @@
+import { adapts } from '../../config/learning.ts';
 import { HOST_OUTPUT_CHARACTERS } from '../../ledger/deferred.ts';
 import { runConfined } from '../../shell/confined-run.ts';
 import { RecoveryStore } from '../../shell/recovery.ts';
 import { plainText, shortenAndKeep } from '../../shell/shorten.ts';
 import { maskSecrets } from '../../support/secrets.ts';
 import type { Call } from '../call.ts';
+import { learnedFor } from '../learning.ts';
 import type { Draft } from '../operation.ts';
 
 interface Input {
@@ -27,11 +29,13 @@ export async function runAndReply({ command, timeout_sec, repo_id }: Input, call
   const { exitCode, isTimedOut } = run;
   const output = maskSecrets(run.output);
   const store = new RecoveryStore(call.engine.paths.state, settings);
-  const shortened = shortenAndKeep(
+  const { shortened, use = {} } = shortenAndKeep(
     { command, output, exitCode, cwd: root, isPartial: isTimedOut },
     store,
     settings.filters,
+    adapts(call.config.learning, 'thresholds') ? await learnedFor(call) : undefined,
   );
+  call.use = use;
   const body = (shortened?.text ?? plainText(output)).trimEnd();
   const status = isTimedOut ? `[stopped after ${timeout_sec} s, with all that it started]` : `[exit ${exitCode}]`;
   let handle = shortened?.handle;

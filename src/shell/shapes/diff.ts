@@ -1,9 +1,8 @@
 const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@(.*)/;
 const LOCK_FILE = /^diff --git .*(\.lock|[.-]lock\.(json|yaml)|\/go\.sum)$/;
-const CONTEXT_LINES = 1;
 
-/** Keeps every changed line with one line of context, and counts the changes to lock files. */
-export function trimDiff(lines: string[]): string[] {
+/** Keeps every changed line with `context` lines around it, and counts the changes to lock files. */
+export function trimDiff(lines: string[], context: number): string[] {
   const trimmed: string[] = [];
   let file = '';
   let lockChanges = 0;
@@ -18,7 +17,7 @@ export function trimDiff(lines: string[]): string[] {
       const body = hunkBody(lines, at + 1, +(hunk[2] ?? 1), +(hunk[4] ?? 1));
       at += body.length;
       if (LOCK_FILE.test(file)) lockChanges += body.filter(isChange).length;
-      else for (const kept of trimHunk(body, +hunk[1], +hunk[3], hunk[5])) trimmed.push(kept);
+      else for (const kept of trimHunk(body, +hunk[1], +hunk[3], hunk[5], context)) trimmed.push(kept);
     } else if (line.startsWith('diff --git ')) {
       endFile();
       file = line;
@@ -40,11 +39,11 @@ function hunkBody(lines: string[], start: number, oldCount: number, newCount: nu
   return lines.slice(start, end);
 }
 
-function trimHunk(body: string[], oldStart: number, newStart: number, scope: string): string[] {
+function trimHunk(body: string[], oldStart: number, newStart: number, scope: string, context: number): string[] {
   const trimmed: string[] = [];
   let [oldLine, newLine, isInGap] = [oldStart, newStart, true];
   for (const [at, line] of body.entries()) {
-    const isShown = body.slice(Math.max(0, at - CONTEXT_LINES), at + CONTEXT_LINES + 1).some(isChange);
+    const isShown = body.slice(Math.max(0, at - context), at + context + 1).some(isChange);
     if (isShown && isInGap) trimmed.push(`@@ -${oldLine} +${newLine} @@${trimmed.length ? '' : scope}`);
     if (isShown) trimmed.push(line);
     isInGap = !isShown;

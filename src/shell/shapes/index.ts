@@ -1,4 +1,5 @@
 import type { ShapeName } from '../../config/shell.ts';
+import type { ShellLimits } from '../../learning/thresholds.ts';
 import type { Filter } from '../filter.ts';
 import { groupDiagnostics } from './diagnostics.ts';
 import { trimDiff } from './diff.ts';
@@ -12,7 +13,7 @@ interface Shape {
   /** Whether its lines quote files, so that their paths and carriage returns are data. */
   quotesFiles?: boolean;
   noise?: readonly RegExp[];
-  arrange(lines: string[], filter: Filter): string[];
+  arrange(lines: string[], filter: Filter, limits: ShellLimits): string[];
 }
 
 const BLANK = /^\s*$/;
@@ -40,17 +41,17 @@ export const SHAPES: Record<ShapeName, Shape> = {
   diagnostics: report,
   build: report,
   install: { canBeMixed: true, noise: NOISE, arrange: foldRepeats },
-  table: { canBeMixed: false, noise: [BLANK], arrange: (lines) => limitLines(squeezeTable(lines)) },
+  table: { canBeMixed: false, noise: [BLANK], arrange: (lines, _, { rows }) => limitLines(squeezeTable(lines), rows) },
   listing: {
     canBeMixed: false,
     quotesFiles: true,
     noise: [BLANK],
-    arrange: (lines, { heading }) => (heading ? groupUnderHeadings(limitLines(lines), heading) : lines),
+    arrange: (lines, { heading }, { rows }) => (heading ? groupUnderHeadings(limitLines(lines, rows), heading) : lines),
   },
   log: {
     canBeMixed: false,
     noise: [BLANK],
     arrange: (lines, { heading }) => foldRepeats(foldSimilar(heading ? groupUnderHeadings(lines, heading) : lines)),
   },
-  diff: { canBeMixed: false, quotesFiles: true, arrange: trimDiff },
+  diff: { canBeMixed: false, quotesFiles: true, arrange: (lines, _, { context }) => trimDiff(lines, context) },
 };

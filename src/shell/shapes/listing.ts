@@ -1,13 +1,11 @@
 import { TROUBLE } from './repeats.ts';
 
-const MOST_LINES = 300;
-
 /** Cuts a long list's end, except for the lines about trouble, and says so. */
-export function limitLines(lines: string[]): string[] {
-  const rest = lines.slice(MOST_LINES);
+export function limitLines(lines: string[], most: number): string[] {
+  const rest = lines.slice(most);
   const troubled = rest.filter((line) => TROUBLE.test(line));
   if (troubled.length === rest.length) return lines;
-  return [...lines.slice(0, MOST_LINES), `[${rest.length - troubled.length} more lines not shown]`, ...troubled];
+  return [...lines.slice(0, most), `[${rest.length - troubled.length} more lines not shown]`, ...troubled];
 }
 
 /** Says once what a run of lines starts with. The order stays, because it may be what was asked for. */
