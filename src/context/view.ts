@@ -14,6 +14,8 @@ export interface ViewOptions {
   budget: number;
   /** Scales what Pith shows where the length is its choice. */
   generosity?: number;
+  /** Whether a copy of what is shown counts for less. Default: yes. */
+  redundancy?: boolean;
 }
 
 /** Cautious for numbered code, so that what a view selects leaves room for its outline. */
@@ -31,7 +33,7 @@ export async function viewRows(
   if (mode === 'entropy') return entropyRows(source, maxLength);
   if (mode === 'task') {
     const { taskRows } = await import('./views/task.ts');
-    const rows = await taskRows(document, options.query ?? '', maxLength, options.generosity);
+    const rows = await taskRows(document, options.query ?? '', maxLength, options);
     if (rows) return rows;
     const note = noteRow('No word of the query occurs in this file.', 1);
     return [note, ...((await viewRows(document, 'map', options)) ?? [])];

@@ -7,7 +7,7 @@ import { comparable, quotesIn } from '../context/quotes.ts';
 import { sum } from '../support/collections.ts';
 import { PithError } from '../support/error.ts';
 import { decodeText, sha256 } from '../support/text.ts';
-import type { CountTokens } from '../tokens/count.ts';
+import { type CountTokens, tokenCounter } from '../tokens/count.ts';
 import { readJailed } from '../workspace/jail.ts';
 import { SourceText } from '../workspace/source-text.ts';
 import type { Call } from './call.ts';
@@ -47,31 +47,28 @@ export class Deduplication {
   private constructor(
     private readonly call: Call,
     private readonly proofs: Proof[],
+    private readonly countTokens: CountTokens,
   ) {
     this.sent = call.engine.service(openSent);
   }
 
   /** Nothing where it is off, or where a program takes the reply. */
-  static of(call: Call): Deduplication | undefined {
+  static async of(call: Call): Promise<Deduplication | undefined> {
     const { args, config, session } = call;
     if (session.format === 'structured' || !adapts(config.learning, 'deduplication')) return;
     const proofs = PROOFS.safeParse(args.held).data;
     if (!proofs) throw new PithError('invalid_argument', "held: is for Pith's hook to set. Leave it out.");
-    return new Deduplication(call, proofs);
+    return new Deduplication(call, proofs, await tokenCounter());
   }
 
-  abridge(text: string, files: readonly { path: string }[], countTokens: CountTokens): string {
-    this.source ??= new HeldSource(
-      this.proofs.flatMap((proof) => this.passagesOf(proof)),
-      countTokens,
-    );
-    return this.source.abridge(text, files);
-  }
+  /** Numbered lines of one file as they would be sent, so that a tool can give their room to other content. */
+  readonly abridgeFile = (path: string, rows: string): string =>
+    this.abridge(`${path}:\n${rows}`, [{ path }]).slice(path.length + 2);
 
   /** The view with references in place of repeats, and with a number by which later replies can refer to it. */
-  apply(view: View, countTokens: CountTokens): View {
+  apply(view: View): View {
     const { files = [] } = view;
-    const text = view.isLiteral ? view.text : this.abridge(view.text, files, countTokens);
+    const text = view.isLiteral ? view.text : this.abridge(view.text, files);
     const hasReferences = text !== view.text;
     if (!hasReferences && !quotesIn(text, files).some(({ lines }) => lines.length >= LEAST_LINES)) return view;
     const tag = 100_000 + (Number.parseInt(sha256(text).slice(0, 12), 16) % 900_000);
@@ -86,6 +83,14 @@ export class Deduplication {
     const files = Object.keys(structured.file_digests as object).map((path) => ({ path }));
     const passages = quotesIn(text, files).map(({ path, first, lines }) => ({ path, first, lines, shownIn }));
     this.sent.set(receiptOf(text), passages);
+  }
+
+  private abridge(text: string, files: readonly { path: string }[]): string {
+    this.source ??= new HeldSource(
+      this.proofs.flatMap((proof) => this.passagesOf(proof)),
+      this.countTokens,
+    );
+    return this.source.abridge(text, files);
   }
 
   private passagesOf(proof: Proof): HeldPassage[] {

@@ -49,7 +49,7 @@ function configFor(engine: Engine, operation: Operation): Config {
 async function execute(call: Call): Promise<Reply> {
   const input = checkedInput(call);
   if (typeof input.max_tokens === 'number') call.budget = Math.min(call.budget, input.max_tokens);
-  if (call.args.held != null) call.deduplication = (await import('./deduplication.ts')).Deduplication.of(call);
+  if (call.args.held != null) call.deduplication = await (await import('./deduplication.ts')).Deduplication.of(call);
   for (let attempt = 1; ; attempt++) {
     try {
       warnOfIgnoredName(call);

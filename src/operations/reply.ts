@@ -45,7 +45,7 @@ export function fitReply(call: Call, draft: Draft, countTokens: CountTokens, ann
   const replies = new Map<number, Reply>();
   const costOf = (shown: number): number => {
     const view = annotated(draft.render(shown), annotations, call.budget, countTokens);
-    const reply = frame(call, call.deduplication?.apply(view, countTokens) ?? view, shown < draft.parts, countTokens);
+    const reply = frame(call, call.deduplication?.apply(view) ?? view, shown < draft.parts, countTokens);
     replies.set(shown, reply);
     return reply.tokens;
   };

@@ -1,31 +1,14 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { answerHook } from '../../src/clients/hooks/hosts.ts';
 import { statePaths } from '../../src/config/paths.ts';
+import { hook, hosted, MAIN } from '../support/host.ts';
 import { Project } from '../support/project.ts';
 import { bashEvent, PASSING, remember } from './support.ts';
 
 const SOURCE = Array.from({ length: 40 }, (_, n) => `export const value${n} = ${n};\n`).join('');
-const MAIN = { session_id: 'one', prompt_id: 'first' };
 
-const hook = async (project: Project, event: object) =>
-  (await answerHook('claude-code', event, statePaths(project.pithHome)))?.hookSpecificOutput;
-
-/** A call of `read_source` as Claude Code makes it, between its two hooks. */
-async function read(project: Project, context: object = MAIN, input: object = { path: 'a.ts' }) {
-  const event = { ...context, tool_name: 'mcp__pith__read_source', tool_input: input };
-  const before = await hook(project, { ...event, hook_event_name: 'PreToolUse' });
-  expect(Object.keys(before ?? {}).filter((key) => !/^(hookEventName|updatedInput)$/.test(key))).toEqual([]);
-  const tool_input = before?.updatedInput ?? input;
-  const { text } = await project.call('read_source', tool_input);
-  await hook(project, {
-    ...event,
-    hook_event_name: 'PostToolUse',
-    tool_input,
-    tool_response: [{ type: 'text', text }],
-  });
-  return text;
-}
+const read = (project: Project, context: object = MAIN, input: object = { path: 'a.ts' }) =>
+  hosted(project, 'read_source', input, { context });
 
 afterEach(() => vi.useRealTimers());
 

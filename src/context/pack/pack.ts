@@ -18,6 +18,16 @@ export interface Pack {
   keywords: string[];
 }
 
+export interface PackOptions {
+  mode: PackMode;
+  budget: number;
+  countTokens: CountTokens;
+  /** Whether a copy of a better item counts for less. */
+  redundancy: boolean;
+  /** A file's numbered lines as they will be sent, where the caller holds some already. */
+  abridge?(path: string, source: string): string;
+}
+
 // Below this, an item is more likely to distract than to help, whatever room is left.
 const LEAST_LIKELIHOOD = 0.004;
 const SHORT_HEAD_LINES = 6;
@@ -28,16 +38,22 @@ export function buildPack(
   graph: Graph,
   query: Query,
   hits: RankedUnit[],
-  { mode, budget, countTokens }: { mode: PackMode; budget: number; countTokens: CountTokens },
+  { mode, budget, countTokens, redundancy, abridge }: PackOptions,
 ): Pack {
   const { snapshot } = graph;
   const items = itemsOf(snapshot, hits, new Set(query.mentions.map(({ name }) => name)));
+  const selector = new LineSelector(query, snapshot, redundancy);
+  if (mode !== 'paths_only') {
+    const heads = items.map(({ file, head }) => ({ source: snapshot.source(file), lines: head }));
+    for (const [place, novelty] of selector.novelties(heads).entries()) items[place].likelihood *= novelty;
+  }
   const likely = items.filter(({ likelihood }) => likelihood >= LEAST_LIKELIHOOD);
   const costOf = (piece: Piece, isFirst: boolean): number => {
-    const source = sourceOf(snapshot, piece.item, [...piece.lines, ...(piece.surroundings ?? [])]);
+    const whole = sourceOf(snapshot, piece.item, [...piece.lines, ...(piece.surroundings ?? [])]);
+    const source = abridge?.(piece.item.file.path, whole) ?? whole;
     return 2 + countTokens([isFirst && headingOf(piece.item), source, neighboursOf(piece)].filter(Boolean).join('\n'));
   };
-  const pieces = piecesOf(graph, likely, new LineSelector(query, snapshot), mode);
+  const pieces = piecesOf(graph, likely, selector, mode);
   // The best hit is always shown, in part if its head alone is over the budget.
   while (pieces[0]?.lines.length > SHORT_HEAD_LINES && costOf(pieces[0], true) > budget) {
     pieces[0].lines.length = Math.floor(pieces[0].lines.length * 0.75);

@@ -14,6 +14,7 @@ import { escapeRegExp } from '../../support/text.ts';
 import type { SourceText } from '../../workspace/source-text.ts';
 import type { Document } from '../document.ts';
 import { keptRows, type LineRange, linesOf, type Row } from '../rows.ts';
+import type { ViewOptions } from '../view.ts';
 import { remainderRows } from './symbols.ts';
 
 /** A unit that may be shown. */
@@ -50,17 +51,18 @@ export async function taskRows(
   document: Document,
   text: string,
   maxLength: number,
-  generosity = 1,
+  { generosity = 1, redundancy }: Pick<ViewOptions, 'generosity' | 'redundancy'> = {},
 ): Promise<Iterable<Row> | undefined> {
   const { source } = document;
   const { outline } = await document.facts();
   const query = parseQuery(text);
+  const selector = new LineSelector(query, undefined, redundancy);
   const kept = new Uint8Array(source.lineCount + 1);
   const keep = (ranges: LineRange[]): void => {
     for (const [first, last] of ranges) kept.fill(1, first, last + 1);
   };
   const keepBestLines = (spans: Span[]): void => {
-    const lines = new LineSelector(query).select(source, spans, WINDOWS);
+    const lines = selector.select(source, spans, WINDOWS);
     keep(lines.map(({ line }) => [Math.max(1, line - WINDOW_LINES), line + WINDOW_LINES]));
   };
 
@@ -78,8 +80,10 @@ export async function taskRows(
 
   // No fixed allowance: a clear winner comes nearly alone, and a query with many likely answers gets them all.
   const rivalry = sum(candidates.map(({ relevance }) => relevance ** 2));
-  const offers = candidates.map(({ ranges, relevance }) => {
-    const worth = (generosity * FULL_WORTH * relevance ** RELEVANCE_POWER) / rivalry;
+  candidates.sort((a, b) => b.relevance - a.relevance);
+  const novelties = selector.novelties(candidates.map(({ ranges }) => ({ source, lines: ranges[0] ?? [1, 0] })));
+  const offers = candidates.map(({ ranges, relevance }, place) => {
+    const worth = (generosity * novelties[place] * FULL_WORTH * relevance ** RELEVANCE_POWER) / rivalry;
     return { ranges, worth, yield: worth / (costOf(source, ranges) + UNIT_COST) };
   });
   const whole: LineRange[] = [[1, source.lineCount]];

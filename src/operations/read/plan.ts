@@ -67,7 +67,7 @@ export class Planner {
     if (!found) return this.whole();
     const rows = [...found];
     const settings = {
-      task: [options.query, options.budget, ...(adapted ? [options.generosity] : [])],
+      task: [options.query, options.budget, options.redundancy, ...(adapted ? [options.generosity] : [])],
       entropy: [options.budget],
       signatures: [options.includePrivate],
     };

@@ -44,7 +44,7 @@ export async function readDocument(call: Call, located: Located, request: ReadRe
 
   const planner = new Planner(
     located,
-    { query, includePrivate, budget: call.budget, generosity },
+    { query, includePrivate, budget: call.budget, generosity, redundancy: call.config.learning.redundancy },
     await tokenCounter(),
   );
   const plan = await planner.plan(request);

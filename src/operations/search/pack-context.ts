@@ -75,6 +75,8 @@ export const packContext = defineOperation({
       mode: shownAs,
       budget,
       countTokens: await tokenCounter(),
+      redundancy: call.config.learning.redundancy,
+      abridge: call.deduplication?.abridgeFile,
     });
     // What the agent would have searched and read instead cannot be known; one read of the best file is the least.
     const baseline: View['baseline'] = (countTokens) => ({

@@ -102,7 +102,7 @@ async function findRanked(call: Call, scopes: Scope[], input: Input, mode: Ranki
   const hits = rankings
     .flatMap(({ hits, strength }, index) => {
       const scope = scopes[index];
-      const selector = new LineSelector(query, scope.snapshot);
+      const selector = new LineSelector(query, scope.snapshot, call.config.learning.redundancy);
       // Points compare only within a repository, so each is weighed by how much of the query it holds.
       return hits.map((ranked) => ({ ranked, scope, selector, order: ranked.score * (strength + 0.01) ** 2 }));
     })
