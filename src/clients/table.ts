@@ -45,6 +45,7 @@ export const CLIENTS: readonly Client[] = [
         PreToolUse: QUOTING_TOOLS.join('|'),
         PostToolUse: ['Bash', 'Read', ...QUOTING_TOOLS].join('|'),
         PostToolUseFailure: 'Edit',
+        PostToolBatch: undefined,
         PreCompact: undefined,
         PostCompact: undefined,
       },

@@ -1,4 +1,4 @@
-import type { Database } from '../storage/database.ts';
+import type { Database, SqlValue } from '../storage/database.ts';
 import type { Learned, LearnedFile } from './learned.ts';
 import { countFollowUp } from './placement.ts';
 import { countBounce, countClean } from './thresholds.ts';
@@ -21,9 +21,9 @@ interface Trial {
   draw?: Partial<Draw>;
 }
 
-interface Row {
+interface Row<Form = Trial> {
   seq: number;
-  trial: string;
+  trial: Form;
 }
 
 type Lesson = (learned: Learned) => void;
@@ -43,7 +43,10 @@ export class Trials {
   observe(use: Use, moment: Moment): void {
     const { cut, draw, asked, failedEdit } = use;
     const id = asked?.id ?? failedEdit;
-    const lessons = id ? this.openAbout(id, moment).flatMap((row) => this.judge(row, use, moment)) : [];
+    const open = id ? this.openAbout(id, moment) : [];
+    // Several packs may show one item, and a follow-up tells only about where it was seen last.
+    const latestDraw = open.findLast(({ trial }) => trial.draw);
+    const lessons = open.flatMap((row) => this.judge(row, use, moment, row === latestDraw));
     if (cut?.gaps.length === 0) lessons.push((learned) => countClean(learned, cut));
     const trial: Trial = { sent: moment.sent, cut: cut?.gaps.length ? cut : undefined, draw };
     if (trial.cut || trial.draw) {
@@ -58,12 +61,11 @@ export class Trials {
   }
 
   private openAbout(id: string, { seq, time }: Moment): Row[] {
-    const sql = 'SELECT seq, trial FROM trials WHERE seq >= ? AND time > ? AND instr(trial, ?) ORDER BY seq';
-    return this.database.all<Row>(sql, seq - SOON.entries, time - SOON.ms, id);
+    const sql = 'SELECT seq, trial FROM trials WHERE seq >= ? AND time > ? AND instr(trial, ?)';
+    return this.rows(sql, seq - SOON.entries, time - SOON.ms, id);
   }
 
-  private judge(row: Row, use: Use, { sent }: Moment): Lesson[] {
-    const trial = JSON.parse(row.trial) as Trial;
+  private judge({ seq, trial }: Row, use: Use, { sent }: Moment, isLatestDraw: boolean): Lesson[] {
     const { cut, draw } = trial;
     const lessons: Lesson[] = [];
     if (cut && isBounce(cut, use, sent > trial.sent)) {
@@ -71,23 +73,26 @@ export class Trials {
       delete trial.cut;
     }
     for (const position of ['second', 'last'] as const) {
-      if (!draw || !overlaps(draw[position], use.asked)) continue;
+      if (!draw || !isLatestDraw || !overlaps(draw[position], use.asked)) continue;
       lessons.push(({ placement }) => countFollowUp(placement, position));
       delete draw[position];
     }
-    if (lessons.length) this.database.run('UPDATE trials SET trial = ? WHERE seq = ?', JSON.stringify(trial), row.seq);
+    if (lessons.length) this.database.run('UPDATE trials SET trial = ? WHERE seq = ?', JSON.stringify(trial), seq);
     return lessons;
   }
 
   /** Closes the trials that nothing came of. */
   private sweep({ seq }: Moment): Lesson[] {
-    const rows = this.database.all<Row>('DELETE FROM trials WHERE seq < ? RETURNING seq, trial', seq - SOON.entries);
-    return rows
-      .sort((a, b) => a.seq - b.seq)
-      .flatMap(({ trial }): Lesson[] => {
-        const { cut } = JSON.parse(trial) as Trial;
-        return cut ? [(learned) => countClean(learned, cut)] : [];
-      });
+    const rows = this.rows('DELETE FROM trials WHERE seq < ? RETURNING seq, trial', seq - SOON.entries);
+    return rows.flatMap(({ trial: { cut } }): Lesson[] => (cut ? [(learned) => countClean(learned, cut)] : []));
+  }
+
+  /** Oldest first. */
+  private rows(sql: string, ...values: SqlValue[]): Row[] {
+    return this.database
+      .all<Row<string>>(sql, ...values)
+      .map(({ seq, trial }) => ({ seq, trial: JSON.parse(trial) as Trial }))
+      .sort((a, b) => a.seq - b.seq);
   }
 
   private learn(lessons: Lesson[]): void {

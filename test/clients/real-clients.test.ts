@@ -110,6 +110,27 @@ describe.skipIf(!FOLDER)('the real clients', () => {
     for (const words of OPENING_WORDS) expect(requests.join()).toContain(words);
   });
 
+  test('Claude Code reports an edit whose old text is not in the file', async () => {
+    const project = new Project({
+      'values.ts': SOURCE.replaceAll(/const (\w+) = (\d+);/g, 'function $1() {\n  return [$2, 1, 2, 3];\n}'),
+    });
+    writeHome(project, { '.claude/settings.json': JSON.stringify({ permissions: { allow: ['Edit', READ.name] } }) });
+    project.run(['setup', 'claude-code', '--hooks']);
+    const edit = { file_path: project.path('values.ts'), old_string: 'return 7;', new_string: 'return 8;' };
+    const model = await scriptedModel({
+      main: [
+        { ...READ, input: { ...READ.input, mode: 'signatures' } },
+        { name: 'Edit', input: edit },
+      ],
+    });
+    await client(project, 'claude', ['-p', 'script:main'], {
+      ANTHROPIC_BASE_URL: model.url,
+      ANTHROPIC_API_KEY: 'not-a-key',
+    });
+    const { thresholds } = JSON.parse(project.run(['gain', '--learned', '--json']).stdout);
+    expect(thresholds).toMatchObject([{ kind: 'read', name: 'typescript', bounces: 1 }]);
+  });
+
   test('Claude Code, led by a scripted model, runs the hooks and keeps its permissions', async () => {
     const passing = fixture('python/pytest-verbose.pass').output;
     const long = `${'tests/test_a.py::test_one PASSED [ 50%]\n'.repeat(3000)}===== 3000 passed in 1.00s =====\n`;

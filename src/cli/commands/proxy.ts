@@ -4,6 +4,7 @@ import { parsePort } from '../../http/listen.ts';
 import { openLedger } from '../../ledger/ledger.ts';
 import { Engine } from '../../operations/engine.ts';
 import { PithError } from '../../support/error.ts';
+import { textTable } from '../../support/table.ts';
 import type { DefineCommand } from '../commands.ts';
 import { print } from '../output.ts';
 
@@ -52,9 +53,7 @@ async function showUsage({ since, json }: { since?: string; json?: boolean }): P
       Object.values({ ...row, cost: row.cost === null ? '?' : `$${row.cost.toFixed(4)}` }).map(String),
     ),
   ];
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  for (const row of rows)
-    print(row.map((cell, at) => (at ? cell.padStart(widths[at]) : cell.padEnd(widths[at]))).join('  '));
+  print(textTable(rows));
   if (models.some(({ cost, requests, unmetered }) => cost === null && unmetered < requests)) {
     print('? has no known price. Give it one under [prices."MODEL"] in config.toml.');
   }

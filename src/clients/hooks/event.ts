@@ -20,6 +20,9 @@ export interface HookEvent {
   tool_name?: string;
   tool_input: Record<string, unknown>;
   tool_response: unknown;
+  is_interrupt?: boolean;
+  /** All the calls of one turn, once they have ended. */
+  tool_calls?: Pick<HookEvent, 'tool_name' | 'tool_input' | 'tool_response'>[];
 }
 
 /** Gives the fields of the host's `hookSpecificOutput`, or nothing to leave all as it is. None decides a permission. */

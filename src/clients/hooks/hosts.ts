@@ -1,7 +1,7 @@
 import type { StatePaths } from '../../config/paths.ts';
 import { sweepHoldings } from '../../context/holdings.ts';
 import { type Handler, type HookEvent, QUOTING_TOOLS } from './event.ts';
-import { afterFailedEdit } from './failed-edit.ts';
+import { afterBatch, afterFailedEdit } from './failed-edit.ts';
 import { afterNativeRead, afterQuote, beforeQuote, forgetReads } from './reads.ts';
 import { afterBash } from './shell-output.ts';
 
@@ -26,6 +26,7 @@ const HANDLERS: Record<string, Record<string, Handler | undefined>> = {
     'PostToolUse Read': afterNativeRead,
     'PostToolUse Bash': afterBash,
     'PostToolUseFailure Edit': afterFailedEdit,
+    PostToolBatch: afterBatch,
   },
   codex: { SessionStart: wakeUp },
   cursor: { sessionStart: wakeUp },
