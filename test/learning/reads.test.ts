@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { LearnedFile } from '../../src/learning/learned.ts';
+import { withConnection } from '../../src/storage/database.ts';
 import { exposedPaths } from '../../src/storage/private-files.ts';
 import { connect } from '../support/mcp.ts';
 import { Project } from '../support/project.ts';
@@ -179,6 +180,17 @@ describe('the state', () => {
     expect(project.run(['gain', '--learned']).stderr).toContain('newer Pith');
     project.run(['gain', '--learned', '--reset']);
     expect(existsSync(path)).toBe(false);
+  });
+
+  test('starts beside a ledger from before there was any', async () => {
+    const project = new Project(FILES);
+    project.run(['read', 'c.go', '--mode', 'full']);
+    withConnection(`${project.pithHome}/data/ledger/totals.db`, (old) =>
+      old.exec('DROP TABLE trials; PRAGMA user_version = 1'),
+    );
+    await bounce(project);
+    expect(await modeOf(project, 'b.py')).toBe('full');
+    expect(JSON.parse(project.run(['gain', '--json']).stdout).total.entries).toBe(4);
   });
 
   test('loses no count to processes that write at once', async () => {
