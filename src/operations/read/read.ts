@@ -4,6 +4,7 @@ import { Page, type Position } from '../../context/page.ts';
 import type { LineRange } from '../../context/rows.ts';
 import { hostTokens } from '../../context/sizes.ts';
 import { openVersions, versionOf } from '../../context/versions.ts';
+import { UNADAPTED } from '../../learning/thresholds.ts';
 import type { Cut, Use } from '../../learning/use.ts';
 import type { Baseline } from '../../ledger/entry.ts';
 import { PithError } from '../../support/error.ts';
@@ -30,7 +31,7 @@ export async function readDocument(call: Call, located: Located, request: ReadRe
   const { document } = located;
   const { known, skip, query, includePrivate } = request;
   const topic = `read:${document.language}` as const;
-  const { step, read: generosity } = await generosityFor(call, topic);
+  const { step, read: generosity } = LITERAL_MODES.has(request.mode) ? UNADAPTED : await generosityFor(call, topic);
   const reading = new Reading(
     call,
     located,
