@@ -20,7 +20,8 @@ export const suite: Suite<{ runs: number }> = {
       if (stderr || !expected.test(stdout)) throw new Error(`${tool} answered: ${stdout}${stderr}`);
     };
     const { command, output } = fixture('python/pytest-verbose.pass');
-    const read = { tool_name: 'mcp__pith__read_source', tool_input: { path: 'a.py' } };
+    const read = { tool_name: 'mcp__pith__read_source', tool_input: { path: 'a.py', held: [] } };
+    const hostRead = { tool_name: 'Read', tool_input: { file_path: join(cwd, 'b.py') } };
     const bash = (line: string, stdout: string): object => ({
       tool_name: 'Bash',
       tool_input: { command: line },
@@ -32,11 +33,18 @@ export const suite: Suite<{ runs: number }> = {
         ['output, shortened', bash(command, `run ${run}\n${output}`), /pith expand/],
         ['output, passed through', bash('./app', output), /^$/],
         ['after a read', { ...read, tool_response: 'a.py, 1 line, v123456789012\n1\tpass' }, /^$/],
+        ["after the host's read", { ...hostRead, tool_response: { file: { content: output, startLine: 1 } } }, /^$/],
         ['before a re-read', { ...read, hook_event_name: 'PreToolUse' }, /v123456789012/],
       ];
       time(BARE, ['-e', '0'], '', /^$/);
       for (const [name, event, expected] of events) {
-        const input = JSON.stringify({ session_id: 'one', cwd, hook_event_name: 'PostToolUse', ...event });
+        const input = JSON.stringify({
+          session_id: 'one',
+          prompt_id: 'first',
+          cwd,
+          hook_event_name: 'PostToolUse',
+          ...event,
+        });
         time(name, [PITH, 'hook', 'claude-code'], input, expected);
       }
       // Left there, these would start the ledger's count in the background.

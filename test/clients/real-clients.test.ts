@@ -136,8 +136,13 @@ describe.skipIf(!FOLDER)('the real clients', () => {
     const long = `${'tests/test_a.py::test_one PASSED [ 50%]\n'.repeat(3000)}===== 3000 passed in 1.00s =====\n`;
     const project = new Project({ 'values.ts': SOURCE, 'AGENTS.md': 'House rule 7.\n', passing, long });
     project.write({ 'bin/pytest': '#!/bin/sh\ncat "$1"\n' });
+    for (const name of ['north', 'south']) {
+      const steps = Array.from({ length: 20 }, (_, n) => `    ${name} = ${name}_step_${n}(${name})\n`);
+      project.write({ [`${name}.py`]: `def ${name}_total(${name}):\n${steps.join('')}` });
+    }
     chmodSync(project.path('bin/pytest'), 0o755);
     const allow = ['Bash(bin/pytest:*)', 'Bash(git status)', 'Edit', 'mcp__pith__read_source'];
+    allow.push('mcp__pith__inspect_symbol');
     const permissions = { allow, deny: ['Bash(git push --force:*)'], defaultMode: 'default' };
     writeHome(project, { '.claude/settings.json': JSON.stringify({ permissions }) });
     project.run(['setup', 'claude-code', '--hooks']);
@@ -161,6 +166,13 @@ describe.skipIf(!FOLDER)('the real clients', () => {
       ],
       helper: [READ],
       later: [READ],
+      held: [
+        { name: 'mcp__pith__read_source', input: { path: 'north.py' } },
+        { name: 'mcp__pith__inspect_symbol', input: { query: 'north_total' } },
+        { name: 'Read', input: { file_path: project.path('south.py') } },
+        { name: 'mcp__pith__inspect_symbol', input: { query: 'south_total' } },
+        { name: 'mcp__pith__pack_context', input: { query: 'south_total' } },
+      ],
     });
     const env = { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: 'not-a-key', ENABLE_TOOL_SEARCH: 'true' };
     await client(project, 'claude', ['-p', 'script:main'], env);
@@ -183,5 +195,14 @@ describe.skipIf(!FOLDER)('the real clients', () => {
     await client(project, 'claude', ['-p', '--continue', '/compact'], env);
     await client(project, 'claude', ['-p', '--continue', 'script:later'], env);
     expect(model.results.later[0]).toContain('value39');
+
+    await client(project, 'claude', ['-p', 'script:held'], env);
+    const [read, inspected, , afterRead, unasked] = model.results.held;
+    expect(read).toContain('north_step_19');
+    expect(inspected).toMatch(/\[1-21 as in read_source reply \d+\]/);
+    expect(afterRead).toContain('[1-21 as in your last Read of that file]');
+    expect(unasked).toMatch(/approval|permission/);
+    // The receipts cost the model nothing.
+    expect(JSON.stringify(model.requests)).not.toContain('"held"');
   });
 });

@@ -4,6 +4,7 @@ import type { StatePaths } from '../../config/paths.ts';
 import { Holdings, receiptOf } from '../../context/holdings.ts';
 import { deferEvent } from '../../ledger/deferred.ts';
 import { maskSecrets } from '../../support/secrets.ts';
+import { isSecretFile } from '../../workspace/secret-files.ts';
 import { type Handler, type HookEvent, READ_TOOL } from './event.ts';
 
 interface NativeRead {
@@ -51,7 +52,7 @@ export const afterNativeRead: Handler = (event, paths) => {
   const file = event.tool_input.file_path as string;
   const { content, startLine } = (event.tool_response as { file?: NativeRead }).file ?? {};
   const holdings = holdingsOf(event, paths);
-  if (!content || !holdings) return undefined;
+  if (!content || !holdings || isSecretFile(file.replaceAll('\\', '/'))) return undefined;
   const isShown = startLine && content.length <= MAX_SHOWN_CHARACTERS;
   holdings.add({
     key: file,
