@@ -67,6 +67,13 @@ describe('held source', () => {
     expect(await hosted(project, 'read_source', input)).toContain(BODY);
   });
 
+  test('is not vouched for by the version of a reply that only refers to it', async () => {
+    const { project } = await holding();
+    const [known] = /v\d{12}/.exec(await hosted(project, 'read_source', { path: 'billing.py' }));
+    expect(await hosted(project, 'read_source', { path: 'billing.py' })).toBe('unchanged');
+    expect(await hosted(project, 'read_source', { path: 'billing.py', mode: 'full', known })).toContain(BODY);
+  });
+
   test('is sent where a reference would save too little', async () => {
     const project = new Project({ 'a.py': 'def tiny(a):\n    a += 1\n    a *= 2\n    a -= 3\n    return a\n' });
     await hosted(project, 'read_source', { path: 'a.py' });

@@ -24,6 +24,8 @@ export interface ReadRequest extends ModeRequest {
 
 /** More than ordinary text has, so that it is the budget that ends a page. */
 const MAX_CHARACTERS_PER_TOKEN = 6;
+/** Such a reply lacks lines of its view, so its version must not answer a request for them. */
+const WITH_REFERENCES = ' with references';
 const LITERAL_MODES = new Set(['full', 'lines', 'diff']);
 
 /** Reads a text from anywhere in any mode. */
@@ -50,7 +52,7 @@ export async function readDocument(call: Call, located: Located, request: ReadRe
   );
   const plan = await planner.plan(request);
   if (known === undefined) return reading.draft(plan);
-  const views = [reading.viewOf(plan, false), reading.viewOf(plan, true)];
+  const views = reading.viewsOf(plan);
   const same = views.find((view) => versionOf(document, view) === known);
   if (same) {
     const lines = same === plan.view ? plan.range : undefined;
@@ -82,6 +84,12 @@ class Reading {
       .join(' ');
   }
 
+  /** Every view that this request may have been answered with. */
+  viewsOf(plan: Plan): string[] {
+    const views = [this.viewOf(plan, false), this.viewOf(plan, true)];
+    return this.isLiteral ? views : [...views, ...views.map((view) => view + WITH_REFERENCES)];
+  }
+
   /** It saves only the `lines` that the context is known to hold. */
   unchanged(version: string, held: 'part' | 'whole', lines: LineRange | undefined): View {
     const { document } = this.located;
@@ -104,17 +112,23 @@ class Reading {
     }
     // A reply that shows nothing would lead nowhere, so the first piece is not optional.
     const least = Math.min(1, page.size);
+    const isLiteral = this.isLiteral || plan.mode === 'diff';
+    const sentView = (body: string, isCut: boolean): string => {
+      const sent = isLiteral ? body : (call.deduplication?.abridgeFile(document.path, body) ?? body);
+      return this.viewOf(plan, isCut) + (sent === body ? '' : WITH_REFERENCES);
+    };
     return {
       parts: page.size - least,
       onSent: (shown) => {
-        const view = this.viewOf(plan, page.cut(least + shown).next !== undefined);
+        const { text: body, next } = page.cut(least + shown);
+        const view = sentView(body, next !== undefined);
         call.engine.service(openVersions).keep(document, versionOf(document, view), view);
         call.use = this.useOf(plan);
       },
       render: (shown) => {
         const { text: body, next } = page.cut(least + shown);
         const view = this.viewOf(plan, next !== undefined);
-        const version = versionOf(document, view);
+        const version = versionOf(document, sentView(body, next !== undefined));
         const nextMode = next && continuation(plan, next, document.source.lineCount);
         const lines = [`${document.path}, ${plan.title}, ${version}`, body, next && `[cut; next: mode=${nextMode}]`];
         const text = lines.filter(Boolean).join('\n');
@@ -130,7 +144,7 @@ class Reading {
           },
           files: [document],
           isCut: next !== undefined,
-          isLiteral: this.isLiteral || plan.mode === 'diff',
+          isLiteral,
           baseline: (countTokens) => {
             const [first, last] = plan.range ?? [1, Infinity];
             const range: LineRange = [first, next ? next.line - 1 : last];
