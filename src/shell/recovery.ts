@@ -1,109 +1,37 @@
-import { readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { makePrivateFolder, PRIVATE_FILE_MODE } from '../storage/private-files.ts';
+import { HandleStore, handleFor, type StoreLimits } from '../storage/handle-store.ts';
 import { PithError } from '../support/error.ts';
 import { clip } from '../support/text.ts';
 
 const DEFAULT_LIMITS = { keep_hours: 72, max_store_bytes: 256 * 1024 * 1024 };
 
-const HANDLE_PREFIX = 'sh:';
-const HANDLE_DIGITS = 12;
-const SWEEP_MARK = 'swept';
-const SWEEP_EVERY_MS = 60_000;
-/** An output of this share of the store does not wait for the next sweep. */
-const LARGE_SHARE = 1 / 1024;
-
-/**
- * Derived from the content, and decimal, because digits take half the tokens that hexadecimal does. The store compares
- * bytes, so the hash need not be strong, and loading a strong one would add a fifth to the wrapper's start.
- */
 export function handleOf(output: string): string {
-  let low = 0x811c9dc5;
-  let high = output.length;
-  for (let at = 0; at < output.length; at++) {
-    low = Math.imul(low ^ (low >>> 15) ^ output.charCodeAt(at), 0x2c1b3c6d);
-    high = Math.imul(high ^ (high >>> 13) ^ low, 0x297a2d39);
-  }
-  const number = ((high >>> 12) * 2 ** 32 + (low >>> 0)) % 10 ** HANDLE_DIGITS;
-  return HANDLE_PREFIX + String(number).padStart(HANDLE_DIGITS, '0');
+  return handleFor('sh:', output);
 }
 
 export function isHandle(text: string): boolean {
   return /^sh:\d{12}$/.test(text);
 }
 
-/** The originals of shortened outputs: one owner-only file each, the oldest removed first. */
-export class RecoveryStore {
-  private readonly folder: string;
-  readonly limits: typeof DEFAULT_LIMITS;
-
-  constructor(stateFolder: string, limits: Partial<typeof DEFAULT_LIMITS> = {}) {
-    this.limits = { ...DEFAULT_LIMITS, ...limits };
-    this.folder = join(stateFolder, 'shell-output');
+/** The originals of shortened outputs. */
+export class RecoveryStore extends HandleStore {
+  constructor(stateFolder: string, limits: Partial<StoreLimits> = {}) {
+    super(join(stateFolder, 'shell-output'), { ...DEFAULT_LIMITS, ...limits });
   }
 
-  /** The handle, or nothing if the output could not be stored. Saving again renews it. */
-  save(output: string, handle: string = handleOf(output)): string | undefined {
-    const bytes = Buffer.from(output);
-    if (bytes.length > this.limits.max_store_bytes) return undefined;
-    const file = this.fileOf(handle);
-    try {
-      if (statSync(file, { throwIfNoEntry: false })) {
-        // Two outputs may share a handle. The later one is then not cut.
-        if (!readFileSync(file).equals(bytes)) return undefined;
-        utimesSync(file, new Date(), new Date());
-        return handle;
-      }
-      makePrivateFolder(this.folder);
-      if (this.isSweepDue(bytes.length)) this.sweep(this.limits.max_store_bytes - bytes.length);
-      const partial = `${file}.${process.pid}`;
-      writeFileSync(partial, bytes, { mode: PRIVATE_FILE_MODE });
-      renameSync(partial, file);
-      return handle;
-    } catch {
-      return undefined;
-    }
+  override save(output: string, handle: string = handleOf(output)): string | undefined {
+    return super.save(output, handle);
   }
 
   read(handle: string): string {
     if (!isHandle(handle)) {
       throw new PithError('invalid_argument', `"${clip(handle, 60)}" is not a handle. One looks like sh:123456789012.`);
     }
-    const stats = statSync(this.fileOf(handle), { throwIfNoEntry: false });
-    if (stats && !this.isExpired(stats.mtimeMs)) return readFileSync(this.fileOf(handle), 'utf8');
+    const output = this.find(handle);
+    if (output !== undefined) return output;
     throw new PithError(
       'not_found',
       `No output is kept under ${handle}. Outputs last ${this.limits.keep_hours} hours, or until the store is full; run the command again.`,
     );
-  }
-
-  purge(): void {
-    rmSync(this.folder, { recursive: true, force: true });
-  }
-
-  private fileOf(handle: string): string {
-    return join(this.folder, handle.slice(HANDLE_PREFIX.length));
-  }
-
-  private isExpired(savedAt: number): boolean {
-    return Date.now() - savedAt > this.limits.keep_hours * 3_600_000;
-  }
-
-  private isSweepDue(incomingBytes: number): boolean {
-    const sweptAt = statSync(join(this.folder, SWEEP_MARK), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    return incomingBytes > this.limits.max_store_bytes * LARGE_SHARE || Date.now() - sweptAt > SWEEP_EVERY_MS;
-  }
-
-  private sweep(roomBytes: number): void {
-    const files = readdirSync(this.folder).flatMap((name) => {
-      const stats = statSync(join(this.folder, name), { throwIfNoEntry: false });
-      return stats ? { name, stats } : [];
-    });
-    let total = 0;
-    for (const { name, stats } of files.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)) {
-      total += stats.size;
-      if (total > roomBytes || this.isExpired(stats.mtimeMs)) rmSync(join(this.folder, name), { force: true });
-    }
-    writeFileSync(join(this.folder, SWEEP_MARK), '', { mode: PRIVATE_FILE_MODE });
   }
 }

@@ -7,6 +7,7 @@ import { pithCommand } from '../../clients/launch.ts';
 import { snippetsOf } from '../../clients/snippets.ts';
 import { hasScope, installedClients, TARGET_IDS, targetId, targetOf } from '../../clients/targets.ts';
 import { statePaths } from '../../config/paths.ts';
+import { Bookmarks } from '../../context/pack/bookmarks.ts';
 import { RecoveryStore } from '../../shell/recovery.ts';
 import { PithError } from '../../support/error.ts';
 import type { DefineCommand } from '../commands.ts';
@@ -42,7 +43,7 @@ export const uninstall: DefineCommand = (command) =>
   withSharedOptions(command, 'Only your own files, or only this project (default: everywhere)')
     .argument('[clients...]', `${NAMES} (default: all)`)
     .addOption(new Option('--print').implies({ dryRun: true }).hideHelp())
-    .option('--purge', 'Also delete the kept originals of shortened outputs')
+    .option('--purge', 'Also delete the kept originals of shortened outputs, and the queries of packs')
     .action(runUninstall);
 
 export const hook: DefineCommand = (command) =>
@@ -78,7 +79,8 @@ async function runUninstall(names: string[], options: Options): Promise<void> {
   const ids = names.length ? names.flatMap((name) => (name === 'shell' ? SHELLS : targetId(name, place))) : TARGET_IDS;
   const plan = await showAndRun(() => uninstallJob(ids, options.scope, place, statePaths()), options);
   if (!plan) return;
-  if (options.purge) new RecoveryStore(statePaths().state).purge();
+  if (options.purge)
+    for (const store of [new RecoveryStore(statePaths().state), new Bookmarks(statePaths())]) store.purge();
   if (plan.problems.length) return;
   print(plan.isEmpty ? 'Nothing was set up.' : '\nRemoved. Indexes, memory and the ledger are kept.');
 }

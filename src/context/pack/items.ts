@@ -36,7 +36,7 @@ const REASONS: [signals: string[], reason: string][] = [
   [['verbatim'], 'holds the quoted text'],
   [['quote'], 'phrase'],
   [['name', 'name_early', 'name_in_title'], 'name'],
-  [['used_by_best', 'neighbour'], 'linked to a better match'],
+  [['used_by_best', 'neighbour', 'callee', 'caller'], 'linked to a better match'],
   [['file_spelled', 'file_frame', 'file_name'], 'file name'],
   [['semantic'], 'meaning'],
 ];

@@ -1,13 +1,14 @@
 import type { Graph } from '../../graph/graph.ts';
-import type { Snapshot } from '../../index/snapshot.ts';
+import type { IndexedFile, Snapshot } from '../../index/snapshot.ts';
 import { termOf } from '../../index/words.ts';
 import { LineSelector } from '../../search/line-selector.ts';
 import type { Query } from '../../search/query.ts';
 import type { RankedUnit } from '../../search/rank.ts';
 import type { CountTokens } from '../../tokens/count.ts';
 import { bestWithin } from '../../tokens/fit.ts';
+import type { ShownLines } from './bookmarks.ts';
 import { type Item, itemsOf } from './items.ts';
-import { type PackMode, type Piece, piecesOf } from './pieces.ts';
+import { linesIn, type PackMode, type Piece, piecesOf, sourcePieces } from './pieces.ts';
 import { headingOf, neighboursOf, sourceOf } from './render.ts';
 
 export interface Pack {
@@ -16,6 +17,8 @@ export interface Pack {
   /** What fits, the most valuable first. An item's first piece precedes its others. */
   pieces: Piece[];
   keywords: string[];
+  /** Whether any source of the items did not fit. */
+  isCut: boolean;
 }
 
 export interface PackOptions {
@@ -24,12 +27,15 @@ export interface PackOptions {
   countTokens: CountTokens;
   /** Whether a copy of a better item counts for less. */
   redundancy: boolean;
+  /** Set on every page but the first. */
+  shown?: ShownLines;
   /** A file's numbered lines as they will be sent, where the caller holds some already. */
   abridge?(path: string, source: string): string;
 }
 
 // Below this, an item is more likely to distract than to help, whatever room is left.
 const LEAST_LIKELIHOOD = 0.004;
+const MOST_ITEMS_A_PAGE = 100;
 const SHORT_HEAD_LINES = 6;
 const KEYWORDS = 5;
 
@@ -38,22 +44,34 @@ export function buildPack(
   graph: Graph,
   query: Query,
   hits: RankedUnit[],
-  { mode, budget, countTokens, redundancy, abridge }: PackOptions,
+  { mode, budget, countTokens, redundancy, shown, abridge }: PackOptions,
 ): Pack {
   const { snapshot } = graph;
-  const items = itemsOf(snapshot, hits, new Set(query.mentions.map(({ name }) => name)));
+  const isNew = (file: IndexedFile, line: number): boolean =>
+    !shown?.[file.hash]?.includes(line) && /\S/.test(snapshot.source(file).line(line));
+  const items = itemsOf(snapshot, hits, new Set(query.mentions.map(({ name }) => name))).filter(
+    ({ file, head, reach }) => !shown || linesIn([head[0], reach[1]]).some((line) => isNew(file, line)),
+  );
   const selector = new LineSelector(query, snapshot, redundancy);
   if (mode !== 'paths_only') {
     const heads = items.map(({ file, head }) => ({ source: snapshot.source(file), lines: head }));
     for (const [place, novelty] of selector.novelties(heads).entries()) items[place].likelihood *= novelty;
   }
-  const likely = items.filter(({ likelihood }) => likelihood >= LEAST_LIKELIHOOD);
+  const likely = shown
+    ? items.slice(0, MOST_ITEMS_A_PAGE)
+    : items.filter(({ likelihood }) => likelihood >= LEAST_LIKELIHOOD);
   const costOf = (piece: Piece, isFirst: boolean): number => {
     const whole = sourceOf(snapshot, piece.item, [...piece.lines, ...(piece.surroundings ?? [])]);
     const source = abridge?.(piece.item.file.path, whole) ?? whole;
     return 2 + countTokens([isFirst && headingOf(piece.item), source, neighboursOf(piece)].filter(Boolean).join('\n'));
   };
-  const pieces = piecesOf(graph, likely, selector, mode);
+  const pieces = shown
+    ? likely
+        .flatMap((item) => sourcePieces(snapshot, item, selector))
+        .map((piece) => ({ ...piece, lines: piece.lines.filter((line) => isNew(piece.item.file, line)) }))
+        .filter(({ lines }) => lines.length > 0)
+    : piecesOf(graph, likely, selector, mode);
+  const headLength = pieces[0]?.lines.length;
   // The best hit is always shown, in part if its head alone is over the budget.
   while (pieces[0]?.lines.length > SHORT_HEAD_LINES && costOf(pieces[0], true) > budget) {
     pieces[0].lines.length = Math.floor(pieces[0].lines.length * 0.75);
@@ -64,7 +82,15 @@ export function buildPack(
     return { cost: costOf(piece, first === position), value, needs: first === position ? [] : [first] };
   });
   const chosen = bestWithin(budget, choices).sort((a, b) => choices[b].value - choices[a].value || a - b);
-  return { items, pieces: chosen.map((position) => pieces[position]), keywords: keywordsOf(snapshot, query, likely) };
+  return {
+    items,
+    pieces: chosen.map((position) => pieces[position]),
+    keywords: shown ? [] : keywordsOf(snapshot, query, likely),
+    isCut:
+      likely.length < items.length ||
+      pieces[0]?.lines.length !== headLength ||
+      pieces.some(({ lines }, position) => lines.length > 0 && !chosen.includes(position)),
+  };
 }
 
 /** Identifiers in the best items that hold a word of the query and are rare enough to grep for. */

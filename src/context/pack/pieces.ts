@@ -61,12 +61,12 @@ export function piecesOf(graph: Graph, items: Item[], selector: LineSelector, mo
     const text =
       mode === 'compact'
         ? [compactPiece(graph.snapshot, item, selector)]
-        : sourcePieces(graph.snapshot, item, selector, place);
+        : sourcePieces(graph.snapshot, item, selector, place === 0);
     return place < ITEMS_WITH_NEIGHBOURS && item.unit.symbol ? [...text, ...neighbourPieces(graph, item)] : text;
   });
 }
 
-function linesIn([first, last]: LineRange): number[] {
+export function linesIn([first, last]: LineRange): number[] {
   return Array.from({ length: Math.max(0, last - first + 1) }, (_, offset) => first + offset);
 }
 
@@ -86,7 +86,7 @@ function compactPiece(snapshot: Snapshot, item: Item, selector: LineSelector): P
   return { item, worth: WORTH.head, lines: [item.head[0], ...matches] };
 }
 
-function sourcePieces(snapshot: Snapshot, item: Item, selector: LineSelector, place: number): Piece[] {
+export function sourcePieces(snapshot: Snapshot, item: Item, selector: LineSelector, isBest = false): Piece[] {
   const { head, reach, file, unit } = item;
   // A long docstring can fill the head, and the code after it matters as much.
   const docEnd = unit.symbol?.doc ? linesOf(snapshot.source(file), unit.symbol.doc)[1] : 0;
@@ -105,7 +105,7 @@ function sourcePieces(snapshot: Snapshot, item: Item, selector: LineSelector, pl
       item,
       worth: WORTH.imports,
       lines: [],
-      surroundings: place === 0 ? [...importLines(snapshot, item), ...(holder ? [holder.line] : [])] : [],
+      surroundings: isBest ? [...importLines(snapshot, item), ...(holder ? [holder.line] : [])] : [],
     },
   ];
   return [

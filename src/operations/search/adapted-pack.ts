@@ -18,16 +18,16 @@ const CLOSE_SHARE = 0.6;
 /** What learning does to one pack, and what the pack gives it to learn from. */
 export class AdaptedPack {
   private readonly queryHash: string;
-  /** Unset where the caller chose the budget. */
+  /** Unset where the caller or an earlier page set the budget. */
   private readonly trial?: Pick<Cut, 'topic' | 'step'>;
 
   constructor(
     private readonly call: Call,
     private readonly learned: Learned,
-    { query, language }: { query: string; language: string },
+    { query, language, isBudgetSet }: { query: string; language: string; isBudgetSet: boolean },
   ) {
     this.queryHash = sha256(query);
-    if (!adapts(call.config.learning, 'thresholds') || (call.args.max_tokens ?? call.args.profile) != null) return;
+    if (!adapts(call.config.learning, 'thresholds') || isBudgetSet) return;
     const topic = `pack:${language}` as const;
     this.trial = { topic, step: generosityOf(learned, topic).step };
   }

@@ -1,24 +1,24 @@
 import * as z from 'zod';
-import type { Item } from '../../context/pack/items.ts';
-import { buildPack, type Pack } from '../../context/pack/pack.ts';
-import type { Piece } from '../../context/pack/pieces.ts';
-import { headingOf, neighboursOf, sourceOf } from '../../context/pack/render.ts';
+import { type Bookmark, Bookmarks, bookmarkHandle, isBookmark, withPieces } from '../../context/pack/bookmarks.ts';
+import { buildPack } from '../../context/pack/pack.ts';
 import { hostTokens } from '../../context/sizes.ts';
 import { graphOf } from '../../graph/graph.ts';
-import type { Snapshot } from '../../index/snapshot.ts';
 import { parseQuery } from '../../search/query.ts';
-import { groupBy } from '../../support/collections.ts';
+import { surroundingsOf } from '../../search/ranking/surroundings.ts';
+import { maskSecrets } from '../../support/secrets.ts';
 import { tokenCounter } from '../../tokens/count.ts';
 import { pathFilter } from '../../workspace/path-filter.ts';
 import { unsearchedNote } from '../coverage.ts';
 import { learnedFor } from '../learning.ts';
 import { defineOperation, type View } from '../operation.ts';
 import { pathScope, queryText, retrievalParameters } from '../parameters.ts';
-import { locationData } from '../render.ts';
 import { AdaptedPack } from './adapted-pack.ts';
+import { emptyPack, packView } from './pack-view.ts';
 import { modeData, rankScope, warnIfWeak } from './ranked.ts';
 
-const HITS = 24;
+const HITS = { first: 24, later: 400 };
+// An agent that needs a second page is likely to need a third, and a turn costs about as much as 2,000 tokens.
+const PAGE_GROWTH = 3;
 const GUESS_STRENGTH = 0.25;
 const MOST_RELATED = 5;
 // Kept back for the reply's frame, and for the closing lines.
@@ -46,42 +46,65 @@ export const packContext = defineOperation({
   advertised: ['query', 'path', 'response_mode', 'max_tokens', 'repo_id'],
   positional: 'query',
   quotesRepository: true,
-  async run({ query: text, path, response_mode, mode, repo_id, max_tokens }, call) {
+  async run(input, call) {
+    const bookmarks = new Bookmarks(call.engine.paths);
+    const earlier = isBookmark(input.query) ? bookmarks.open(input.query) : undefined;
+    const { query: text, path, mode, repo_id } = earlier?.request ?? input;
     const opened = await call.open(repo_id);
     const { snapshot, repository } = opened;
-    const filter = path ? pathFilter(repository.root, path) : undefined;
+    const scope = { ...opened, filter: path ? pathFilter(repository.root, path) : undefined, local: opened };
     const query = parseQuery(text);
-    const ranking = await rankScope(call, { ...opened, filter, local: opened }, query, {
-      limit: HITS,
-      mode,
-      expand: 'auto',
-      diversify: !!query.shape.report,
-    });
-    if (ranking.total === 0) {
-      const note = ['No matches.', ...unsearchedNote(opened, filter)].join('\n');
-      return { text: note, data: { items: [], related: [], keywords: [], note } };
-    }
+    const settings = { limit: HITS.first, mode, expand: 'auto', diversify: !!query.shape.report } as const;
+    let ranking = await rankScope(call, scope, query, settings);
+    if (ranking.total === 0) return emptyPack(['No matches.', ...unsearchedNote(opened, scope.filter)].join('\n'));
     // Source that is probably beside the point is not worth a whole budget.
     const isGuess =
       warnIfWeak(call, query, [ranking]) && ranking.effectiveMode === 'keyword' && ranking.strength < GUESS_STRENGTH;
-    const shownAs = isGuess && response_mode === 'snippets' ? 'compact' : response_mode;
+    const shownAs = earlier
+      ? 'snippets'
+      : isGuess && input.response_mode === 'snippets'
+        ? 'compact'
+        : input.response_mode;
     const best = ranking.hits[0].file;
-    const adapted = new AdaptedPack(call, await learnedFor(call), { query: text, language: best.language });
+    const graph = graphOf(snapshot);
+    if (earlier) {
+      const wider = { limit: HITS.later, diversify: true, ...surroundingsOf(graph, ranking.hits) };
+      ranking = await rankScope(call, scope, query, { ...settings, ...wider });
+    }
+    const isAsked = (call.args.max_tokens ?? call.args.profile) != null;
+    const adapted = new AdaptedPack(call, await learnedFor(call), {
+      query: text,
+      language: best.language,
+      isBudgetSet: isAsked || !!earlier,
+    });
     // A list without source has no middle to get lost in, and a read after it is what it is for.
     const hasSource = shownAs === 'snippets';
-    if (hasSource) call.budget = adapted.budget(max_tokens);
-    const budget = call.budget - FRAME_TOKENS - Math.min(MOST_CLOSING_TOKENS, call.budget * CLOSING_SHARE);
-    const pack = buildPack(graphOf(snapshot), query, ranking.hits, {
+    if (hasSource) call.budget = adapted.budget(earlier && !isAsked ? earlier.budget : input.max_tokens);
+    const pack = buildPack(graph, query, ranking.hits, {
       mode: shownAs,
-      budget,
+      budget: call.budget - FRAME_TOKENS - Math.min(MOST_CLOSING_TOKENS, call.budget * CLOSING_SHARE),
       countTokens: await tokenCounter(),
       redundancy: call.config.learning.redundancy,
+      shown: earlier?.shown,
       abridge: call.deduplication?.abridgeFile,
     });
+    if (pack.items.length === 0) return emptyPack('The earlier pages showed every match that a pack holds.');
+    const isBudgetChosen = isAsked || !!earlier?.isBudgetChosen;
+    const request = { query: maskSecrets(text), path, mode, repo_id };
+    const bookmarkAfter = (parts: number): Bookmark => ({
+      request,
+      budget: call.budget * (isBudgetChosen ? 1 : PAGE_GROWTH),
+      isBudgetChosen,
+      shown: withPieces(earlier?.shown ?? {}, hasSource ? pack.pieces.slice(0, parts) : []),
+    });
+    const goesOn = (parts: number): boolean =>
+      (!!earlier || input.response_mode === 'snippets') &&
+      parts > 0 &&
+      (pack.isCut || !hasSource || parts < pack.pieces.length);
     // What the agent would have searched and read instead cannot be known; one read of the best file is the least.
     const baseline: View['baseline'] = (countTokens) => ({
       tokens:
-        shownAs === 'snippets'
+        hasSource && !earlier
           ? hostTokens({ hash: best.hash, source: snapshot.source(best) }, [1, Infinity], countTokens)
           : 0,
       isEstimated: true,
@@ -89,68 +112,17 @@ export const packContext = defineOperation({
     // The closing lines are the last parts, so they are the first to go.
     return {
       parts: pack.pieces.length + 1 + MOST_RELATED,
-      onSent: (shown) => hasSource && adapted.record(snapshot, pack.items, pack.pieces.slice(0, shown)),
+      onSent(shown) {
+        if (hasSource) adapted.record(snapshot, pack.items, pack.pieces.slice(0, shown));
+        if (goesOn(shown)) bookmarks.keep(bookmarkAfter(shown));
+      },
       render(shown) {
-        const view = packView(snapshot, pack, shown, (items) => (hasSource ? adapted.order(items) : items));
+        const view = packView(snapshot, pack, shown, {
+          order: (items) => (hasSource ? adapted.order(items) : items),
+          next: goesOn(shown) ? bookmarkHandle(bookmarkAfter(shown)) : undefined,
+        });
         return { ...view, data: { ...view.data, ...modeData([ranking]) }, baseline };
       },
     };
   },
 });
-
-function packView(
-  snapshot: Snapshot,
-  { items, pieces, keywords }: Pack,
-  parts: number,
-  order: (items: Item[]) => Item[],
-): View {
-  const byItem = groupBy(pieces.slice(0, parts), ({ item }) => item);
-  const shown = items.filter((item) => byItem.has(item));
-  const left = items.filter((item) => !byItem.has(item));
-  const closingParts = Math.max(0, parts - pieces.length);
-  const related = left.slice(0, Math.max(0, closingParts - 1));
-  const shownKeywords = closingParts > 0 ? keywords : [];
-  const isTaken = ({ file }: Item, line: number): boolean =>
-    pieces.slice(0, parts).some(({ item, lines }) => item.file === file && lines.includes(line));
-  const blocks = shown.map((item) =>
-    itemView(snapshot, item, byItem.get(item) as Piece[], (line) => isTaken(item, line)),
-  );
-  const closing = [
-    related.length > 0 &&
-      `related: ${related.map(({ file, unit }) => `${file.path}:${unit.line} ${unit.symbol?.name ?? ''}`.trimEnd()).join('; ')}`,
-    shownKeywords.length > 0 && `grep: ${shownKeywords.join(' ')}`,
-    left.length > related.length && `${left.length - related.length} more matches: raise max_tokens, or search_source`,
-  ].filter(Boolean);
-  return {
-    text: [...order(shown).map((item) => blocks[shown.indexOf(item)].text), closing.join('\n')]
-      .filter(Boolean)
-      .join(pieces[0]?.lines.length ? '\n\n' : '\n'),
-    data: {
-      items: blocks.map(({ data }) => data),
-      related: related.map(({ file, unit }) => locationData(file.path, unit, unit.symbol)),
-      keywords: shownKeywords,
-      omitted: left.length,
-    },
-    files: shown.map(({ file }) => file),
-  };
-}
-
-function itemView(snapshot: Snapshot, item: Item, pieces: Piece[], isTaken: (line: number) => boolean): View {
-  const { file, unit, reach, reason } = item;
-  const lines = pieces.flatMap(({ lines, surroundings = [] }) => [
-    ...lines,
-    ...surroundings.filter((line) => !isTaken(line)),
-  ]);
-  const source = sourceOf(snapshot, item, lines, unit.endLine);
-  return {
-    text: [headingOf(item), source, ...pieces.map(neighboursOf)].filter(Boolean).join('\n'),
-    data: {
-      ...locationData(file.path, { line: unit.line, endLine: reach[1] }, unit.symbol),
-      reason,
-      source: source || undefined,
-      neighbours: pieces.some(({ neighbours }) => neighbours)
-        ? pieces.flatMap(({ neighbours }) => neighbours ?? [])
-        : undefined,
-    },
-  };
-}

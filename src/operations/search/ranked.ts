@@ -36,7 +36,11 @@ export async function rankScope(
   call: Call,
   { snapshot, filter, local }: Scope,
   query: Query,
-  { mode, expand, ...options }: Pick<RankOptions, 'limit' | 'diversify'> & { mode: RankingMode; expand: Expansion },
+  {
+    mode,
+    expand,
+    ...options
+  }: Pick<RankOptions, 'limit' | 'diversify' | 'alsoConsider' | 'priors'> & { mode: RankingMode; expand: Expansion },
 ): Promise<ScopeRanking> {
   const { search } = call.config;
   const graph = local && expand !== 'none' ? graphOf(snapshot) : undefined;
@@ -47,7 +51,7 @@ export async function rankScope(
     filter,
     rerank: search.rerank,
     weights: weightsOf(search),
-    priors: local && (await priorsFor(call, local)),
+    priors: { ...options.priors, ...(local && (await priorsFor(call, local))) },
   };
   const noVectors = { status: 'off', message: 'A Zoekt server has no embeddings.' } as const;
   const found = mode === 'keyword' || !local ? noVectors : await similarities(call, local, query.text);

@@ -49,11 +49,17 @@ export interface SurveyOptions {
   filter?: PathFilter;
   /** By unit, from an embedding model. The closest units become candidates too. */
   similarities?: Float32Array;
+  /** Units that become candidates whether or not they match. */
+  alsoConsider?: number[];
 }
 
 const CLOSEST_UNITS = 30;
 
-export function surveyOf(snapshot: Snapshot, query: Query, { filter, similarities }: SurveyOptions): Survey {
+export function surveyOf(
+  snapshot: Snapshot,
+  query: Query,
+  { filter, similarities, alsoConsider = [] }: SurveyOptions,
+): Survey {
   const statistics = statisticsOf(snapshot);
   const inScope = new Uint8Array(snapshot.files.length).fill(1);
   if (filter) for (const { id, path } of snapshot.files) inScope[id] = +filter(path);
@@ -67,8 +73,9 @@ export function surveyOf(snapshot: Snapshot, query: Query, { filter, similaritie
       (value, unit) => value * inScope[fileOfUnit[unit]] * (1 + statistics.isSource[fileOfUnit[unit]]),
     );
     for (const unit of highest(inReach, CLOSEST_UNITS)) units.add(unit);
-    for (const unit of units) rough[unit] ||= Number.EPSILON;
   }
+  for (const unit of alsoConsider) if (inScope[snapshot.fileOfUnit[unit]]) units.add(unit);
+  for (const unit of units) rough[unit] ||= Number.EPSILON;
 
   const slotOf = new Int16Array(snapshot.unitCount).fill(-1);
   for (const [slot, unit] of [...units].entries()) slotOf[unit] = slot;

@@ -1,0 +1,95 @@
+import { readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { makePrivateFolder, PRIVATE_FILE_MODE } from './private-files.ts';
+
+export interface StoreLimits {
+  keep_hours: number;
+  max_store_bytes: number;
+}
+
+const HANDLE_DIGITS = 12;
+const SWEEP_MARK = 'swept';
+const SWEEP_EVERY_MS = 60_000;
+/** A text of this share of the store does not wait for the next sweep. */
+const LARGE_SHARE = 1 / 1024;
+
+/**
+ * Derived from the content, and decimal, because digits take half the tokens that hexadecimal does. The store compares
+ * bytes, so the hash need not be strong, and loading a strong one would add a fifth to the wrapper's start.
+ */
+export function handleFor(prefix: string, text: string): string {
+  let low = 0x811c9dc5;
+  let high = text.length;
+  for (let at = 0; at < text.length; at++) {
+    low = Math.imul(low ^ (low >>> 15) ^ text.charCodeAt(at), 0x2c1b3c6d);
+    high = Math.imul(high ^ (high >>> 13) ^ low, 0x297a2d39);
+  }
+  const number = ((high >>> 12) * 2 ** 32 + (low >>> 0)) % 10 ** HANDLE_DIGITS;
+  return prefix + String(number).padStart(HANDLE_DIGITS, '0');
+}
+
+/** Texts that a reply refers to by a handle: one owner-only file each, the oldest removed first. */
+export class HandleStore {
+  constructor(
+    private readonly folder: string,
+    readonly limits: StoreLimits,
+  ) {}
+
+  /** The handle, or nothing if the text could not be stored. Saving again renews it. */
+  save(text: string, handle: string): string | undefined {
+    const bytes = Buffer.from(text);
+    if (bytes.length > this.limits.max_store_bytes) return undefined;
+    const file = this.fileOf(handle);
+    try {
+      if (statSync(file, { throwIfNoEntry: false })) {
+        // Two texts may share a handle. The later one is then not stored.
+        if (!readFileSync(file).equals(bytes)) return undefined;
+        utimesSync(file, new Date(), new Date());
+        return handle;
+      }
+      makePrivateFolder(this.folder);
+      if (this.isSweepDue(bytes.length)) this.sweep(this.limits.max_store_bytes - bytes.length);
+      const partial = `${file}.${process.pid}`;
+      writeFileSync(partial, bytes, { mode: PRIVATE_FILE_MODE });
+      renameSync(partial, file);
+      return handle;
+    } catch {
+      return undefined;
+    }
+  }
+
+  find(handle: string): string | undefined {
+    const stats = statSync(this.fileOf(handle), { throwIfNoEntry: false });
+    return stats && !this.isExpired(stats.mtimeMs) ? readFileSync(this.fileOf(handle), 'utf8') : undefined;
+  }
+
+  purge(): void {
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  private fileOf(handle: string): string {
+    return join(this.folder, handle.slice(-HANDLE_DIGITS));
+  }
+
+  private isExpired(savedAt: number): boolean {
+    return Date.now() - savedAt > this.limits.keep_hours * 3_600_000;
+  }
+
+  private isSweepDue(incomingBytes: number): boolean {
+    const sweptAt = statSync(join(this.folder, SWEEP_MARK), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    return incomingBytes > this.limits.max_store_bytes * LARGE_SHARE || Date.now() - sweptAt > SWEEP_EVERY_MS;
+  }
+
+  private sweep(roomBytes: number): void {
+    const files = readdirSync(this.folder).flatMap((name) => {
+      const stats = statSync(join(this.folder, name), { throwIfNoEntry: false });
+      return stats ? { name, stats } : [];
+    });
+    let total = 0;
+    for (const { name, stats } of files.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)) {
+      total += stats.size;
+      if (total > roomBytes || this.isExpired(stats.mtimeMs)) rmSync(join(this.folder, name), { force: true });
+    }
+    writeFileSync(join(this.folder, SWEEP_MARK), '', { mode: PRIVATE_FILE_MODE });
+  }
+}
