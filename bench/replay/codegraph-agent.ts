@@ -1,40 +1,36 @@
-import type { Connection } from '../support/sandbox.ts';
+import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { CODEGRAPH_ENV, type Connection, type Sandbox } from '../support/sandbox.ts';
 import { numberedRows } from './checkout.ts';
-import type { Script, ToolCall } from './episode.ts';
+import type { Script } from './episode.ts';
 import { type Assignment, ripgrepAgent } from './ripgrep-agent.ts';
 import { taskText } from './task-words.ts';
 
 const TOOL = 'codegraph_explore';
-const NAMES = 8;
 
-/**
- * Follows codegraph's instructions: the question first, then the task's names, then the matching names in the gaps of
- * those replies, twice. After that it greps.
- */
+/** codegraph writes its index into the repository, so it gets a copy. */
+export function serveCodegraph(program: string, sandbox: Sandbox, folder: string): Promise<Connection> {
+  rmSync(join(sandbox.folder, 'corpus'), { recursive: true, force: true });
+  const cwd = sandbox.copyOf(folder);
+  rmSync(join(cwd, '.git'), { recursive: true, force: true });
+  execFileSync(program, ['init', '-y'], { cwd, env: { ...sandbox.env, ...CODEGRAPH_ENV }, stdio: 'ignore' });
+  return sandbox.connect(program, ['serve', '--mcp'], cwd, CODEGRAPH_ENV);
+}
+
+/** Asks once and then greps. Asking up to three more times with names, as its instructions advise, cost more. */
 export function* codegraphAgent(assignment: Assignment, { call }: Connection): Script {
-  const explore = (query: string): ToolCall => ({
-    tool: TOOL,
-    args: { query },
-    async run() {
-      const { text } = await call(TOOL, { query });
-      return { text, lines: numberedRows(text.split(/\r?\n/), /^(\d+)\t/, (row) => /^\*\*`([^`]+)`\*\*/.exec(row)?.[1]) };
+  const args = { query: taskText(assignment.query) };
+  const pathIn = (row: string): string | undefined => /^\*\*`([^`]+)`\*\*/.exec(row)?.[1];
+  yield [
+    {
+      tool: TOOL,
+      args,
+      async run() {
+        const { text } = await call(TOOL, args);
+        return { text, lines: numberedRows(text.split(/\r?\n/), /^(\d+)\t/, pathIn) };
+      },
     },
-  });
-  const { query, words } = assignment;
-  const worth = (name: string): number =>
-    words.reduce((total, { text, weight }) => total + (name.toLowerCase().includes(text) ? weight : 0), 0);
-  const replies = yield [explore(taskText(query))];
-  const asked = new Set(words.slice(0, NAMES).map(({ written }) => written));
-  if (asked.size > 0) replies.push(...(yield [explore([...asked].join(' '))]));
-  for (let round = 0; round < 2; round++) {
-    const named = replies.flatMap(({ text }) => [...text.matchAll(/(\w+)`? \(\S+:\d+\)/g)].map(([, name]) => name));
-    const names = [...new Set(named)]
-      .filter((name) => !asked.has(name) && worth(name) > 0)
-      .sort((a, b) => worth(b) - worth(a))
-      .slice(0, NAMES);
-    if (names.length === 0) break;
-    for (const name of names) asked.add(name);
-    replies.push(...(yield [explore(names.join(' '))]));
-  }
+  ];
   yield* ripgrepAgent(assignment);
 }

@@ -23,6 +23,7 @@ export function compare(records: Measurement[], baseline: string): string {
         row('completed by both', bothDone),
         row('without the test run', pairs, 'search_'),
         row('whole functions', pairs, 'whole_'),
+        `  cost for each completed task: ${ratio(pairs, 'cents', 'done')}`,
         `  no host prompt: cost ${ratio(pairs, 'bare_cents')}`,
         ...kinds.map(([kind, some]) => row(kind, some)),
       ];
@@ -43,9 +44,13 @@ function row(title: string, pairs: Pair[], prefix = ''): string {
   ].join(', ');
 }
 
-function ratio(pairs: Pair[], metric: string): string {
-  const total = (sample: number[], side: keyof Pair): number => sum(sample.map((at) => pairs[at][side].metrics[metric]));
-  return withInterval([...pairs.keys()], (sample) => total(sample, 'ours') / total(sample, 'theirs'));
+/** With `per`, each side's total is divided by its total of that metric. */
+function ratio(pairs: Pair[], metric: string, per?: string): string {
+  const value = (sample: number[], side: keyof Pair): number => {
+    const total = (name: string): number => sum(sample.map((at) => pairs[at][side].metrics[name]));
+    return total(metric) / (per ? total(per) : 1);
+  };
+  return withInterval([...pairs.keys()], (sample) => value(sample, 'ours') / value(sample, 'theirs'));
 }
 
 function withInterval(values: number[], statistic: (sample: number[]) => number): string {

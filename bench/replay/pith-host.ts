@@ -11,15 +11,32 @@ interface HookAnswer {
 }
 
 /** Pith's tools as an agent has them. With `hooks`, each call goes through Pith's handlers as in Claude Code. */
-export function pithTools({ call }: Connection, checkout: Checkout, hooks?: { paths: StatePaths; session: string }): PithCall {
+export function pithTools(
+  { call }: Connection,
+  checkout: Checkout,
+  hooks?: { paths: StatePaths; session: string },
+): PithCall {
   return (tool, args) => ({
     tool,
     args,
     async run() {
-      const hook = async (event: string, input: object, response?: unknown): Promise<HookAnswer['hookSpecificOutput']> => {
+      const hook = async (
+        event: string,
+        input: object,
+        response?: unknown,
+      ): Promise<HookAnswer['hookSpecificOutput']> => {
         if (!hooks) return undefined;
-        const names = { hook_event_name: event, session_id: hooks.session, prompt_id: 'task', tool_name: `mcp__pith__${tool}` };
-        const answer = await answerHook('claude-code', { ...names, tool_input: { ...input }, tool_response: response }, hooks.paths);
+        const names = {
+          hook_event_name: event,
+          session_id: hooks.session,
+          prompt_id: 'task',
+          tool_name: `mcp__pith__${tool}`,
+        };
+        const answer = await answerHook(
+          'claude-code',
+          { ...names, tool_input: { ...input }, tool_response: response },
+          hooks.paths,
+        );
         return (answer as HookAnswer | undefined)?.hookSpecificOutput;
       };
       const input = (await hook('PreToolUse', args))?.updatedInput ?? args;

@@ -1,4 +1,5 @@
 import type { CountTokens } from '../../src/tokens/count.ts';
+import type { Capture } from '../shell/capture.ts';
 import type { Corpus, Task } from '../support/evals.ts';
 import type { Connection } from '../support/sandbox.ts';
 import type { Checkout } from './checkout.ts';
@@ -11,19 +12,19 @@ export interface PreparedTask extends Task {
   checkout: Checkout;
   gold: Gold;
   words: Word[];
+  tests: Capture;
 }
 
 export interface Agent {
   script(assignment: Assignment): Script;
   /** The tokens of the tool list and instructions that it adds to the host's. */
   toolList: number;
-  runTests(): Turn[];
+  runTests(capture: Capture): Turn[];
 }
 
-export async function toolListTokens({ client }: Connection, names: RegExp, countTokens: CountTokens): Promise<number> {
+export async function toolListTokens({ client }: Connection, countTokens: CountTokens): Promise<number> {
   const { tools } = await client.listTools();
-  const listed = tools.filter(({ name }) => names.test(name));
-  const text = JSON.stringify(listed.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })));
+  const text = JSON.stringify(tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })));
   return countTokens(text) + countTokens(client.getInstructions() ?? '');
 }
 
@@ -32,7 +33,7 @@ export async function toolListTokens({ client }: Connection, names: RegExp, coun
  * every gold function has been seen, and when all of each has.
  */
 export async function replay(
-  { query, checkout, words, gold }: PreparedTask,
+  { query, checkout, words, gold, tests: capture }: PreparedTask,
   agent: Agent,
   countTokens: CountTokens,
 ): Promise<{ metrics: Record<string, number>; turns: Turn[] }> {
@@ -43,7 +44,7 @@ export async function replay(
     return doneAfter !== undefined && hasSeen(gold, seen);
   });
   const searching = turns.slice(0, doneAfter);
-  const tests = agent.runTests();
+  const tests = agent.runTests(capture);
   const opening = agent.toolList + countTokens(query);
   const task = billOf([...searching, ...tests], opening, HOST_TOKENS, countTokens);
   const whole = billOf([...turns, ...tests], opening, HOST_TOKENS, countTokens);
@@ -57,7 +58,7 @@ export async function replay(
     bare_cents: billOf([...searching, ...tests], opening, 0, countTokens).cents,
     search_turns: searching.length,
     search_cents: billOf(searching, opening, HOST_TOKENS, countTokens).cents,
-    whole_done: +hasSeen(gold, seen),
+    whole_done: +(doneAfter !== undefined && hasSeen(gold, seen)),
     whole_turns: whole.turns,
     whole_cents: whole.cents,
   };
@@ -68,6 +69,9 @@ export async function replay(
 export function kindOf({ set }: Corpus, { group, query, symbols }: Task): string {
   if (set !== 'bug-reports') return `${group}`;
   if (symbols.length > 1) return 'several functions';
-  const name = symbols[0].name.replace(/\.__\w+__$/, '').split('.').at(-1);
+  const name = symbols[0].name
+    .replace(/\.__\w+__$/, '')
+    .split('.')
+    .at(-1);
   return new RegExp(`\\b${name}\\b`).test(query) ? 'one function, named' : 'one function, not named';
 }

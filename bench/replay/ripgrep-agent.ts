@@ -75,14 +75,19 @@ function patternsOf(words: Word[]): string[] {
       probe(word, word.text, word.weight),
     ]),
     ...paired.flatMap((a, at) =>
-      paired.slice(at + 1).map((b) => probe(a, `${a.text}.*${b.text}|${b.text}.*${a.text}`, (a.weight + b.weight) * 0.8)),
+      paired
+        .slice(at + 1)
+        .map((b) => probe(a, `${a.text}.*${b.text}|${b.text}.*${a.text}`, (a.weight + b.weight) * 0.8)),
     ),
   ];
   const promise = ({ worth, matches }: Probe): number => worth / (1 + matches) ** 0.2;
   const groups: Probe[][] = [];
   for (const next of probes.sort((a, b) => promise(b) - promise(a))) {
     if (next.matches === 0 || next.matches > MOST_PROBE_MATCHES) continue;
-    const group = groups.find((group) => group.length < MOST_ALTERNATIVES && sum([...group, next].map(({ matches }) => matches)) <= MOST_GREP_LINES);
+    const group = groups.find(
+      (group) =>
+        group.length < MOST_ALTERNATIVES && sum([...group, next].map(({ matches }) => matches)) <= MOST_GREP_LINES,
+    );
     if (group) group.push(next);
     else groups.push([next]);
   }
@@ -92,7 +97,9 @@ function patternsOf(words: Word[]): string[] {
 /** Writes the words that start a definition once, as an agent would. */
 function joined(probes: Probe[]): string {
   const patterns = probes.map(({ pattern }) => pattern);
-  const names = patterns.filter((pattern) => pattern.startsWith(DEFINES)).map((pattern) => pattern.slice(DEFINES.length));
+  const names = patterns
+    .filter((pattern) => pattern.startsWith(DEFINES))
+    .map((pattern) => pattern.slice(DEFINES.length));
   const others = patterns.filter((pattern) => !pattern.startsWith(DEFINES));
   return [...(names.length ? [`${DEFINES}(${names.join('|')})`] : []), ...others].join('|');
 }
@@ -121,7 +128,8 @@ function bestFirst(matches: ShownLine[], { words, seen }: Assignment): ShownLine
     const { path, line, text } = match;
     const near = matches.filter((other) => other.path === path && Math.abs(other.line - line) <= NEAR_LINES);
     const own = held(DEFINITION.test(text) ? text.split('(')[0] : '') * 0.7 + held(text);
-    const score = own + held(near.map(({ text }) => text).join('\n')) + 0.3 * (inFile.get(path) ?? 0) + 0.7 * held(path);
+    const score =
+      own + held(near.map(({ text }) => text).join('\n')) + 0.3 * (inFile.get(path) ?? 0) + 0.7 * held(path);
     return { match, score: score * (/^\s*(import|from|using|>>>) /.test(text) ? 0.3 : 1) };
   });
   return scored.sort((a, b) => b.score - a.score).map(({ match }) => match);

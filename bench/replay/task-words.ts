@@ -39,7 +39,8 @@ export function wordsOf(query: string, checkout: Checkout): Word[] {
   const titleEnd = `${text}\n`.indexOf('\n');
   const mentions = new Map<string, { written: string; isCode: boolean; count: number; isInTitle: boolean }>();
   for (const { 0: written, index } of text.matchAll(/[A-Za-z_]\w{2,}/g)) {
-    const isCode = /_|.[A-Z]/.test(written) || text[index + written.length] === '(' || /[`.]/.test(text[index - 1] ?? '');
+    const isCode =
+      /_|.[A-Z]/.test(written) || text[index + written.length] === '(' || /[`.]/.test(text[index - 1] ?? '');
     const lower = written.toLowerCase();
     if (!isCode && (lower.length < 4 || FILLER.has(lower))) continue;
     const key = isCode || mentions.has(lower) ? lower : lower.replace(/(?<=\w{4})(ing|ed|ies|es|s|ly|e|y)$/, '');

@@ -36,10 +36,13 @@ export function runWithPith(capture: Capture, sandbox: Sandbox): Turn[] {
   const script = `#!/bin/sh\ncat "$(dirname "$0")/output"\nexit ${exitCode}\n`;
   writeFileSync(join(programs, command.split(' ')[0]), script, { mode: 0o700 });
   const env = { ...sandbox.env, PATH: `${programs}${delimiter}${sandbox.env.PATH}` };
-  const pith = (...args: string[]): string => spawnSync(process.execPath, [PITH, ...args], { cwd, env, encoding: 'utf8' }).stdout;
+  const pith = (...args: string[]): string =>
+    spawnSync(process.execPath, [PITH, ...args], { cwd, env, encoding: 'utf8' }).stdout;
   const shown = pith('-c', command);
   const turns = [shellTurn(`pith -c "${command}"`, shown)];
-  const isLost = factsOf(reportKind, report).some((fact) => tells(plainText(output), fact) && !tells(plainText(shown), fact));
+  const isLost = factsOf(reportKind, report).some(
+    (fact) => tells(plainText(output), fact) && !tells(plainText(shown), fact),
+  );
   if (!isLost && tellsVerdict(shown, exitCode)) return turns;
   const handle = /sh:\d{12}/.exec(shown)?.[0] ?? '';
   return [...turns, shellTurn(`pith expand ${handle}`, pith('expand', handle))];
