@@ -1,5 +1,6 @@
 import type { Snapshot } from '../index/snapshot.ts';
 import { languageById } from '../languages/table.ts';
+import { groupBy } from '../support/collections.ts';
 import { PithError } from '../support/error.ts';
 import { clip, decodeText } from '../support/text.ts';
 import { runGit, withoutFilters } from '../workspace/git.ts';
@@ -13,6 +14,7 @@ export interface FileChange {
 }
 
 const WHOLE_FILE: FileChange['ranges'] = [[1, Infinity]];
+const ESCAPES: Record<string, string | undefined> = { a: '\x07', b: '\b', t: '\t', n: '\n', v: '\v', f: '\f', r: '\r' };
 
 /** What differs between a revision and the disk, untracked files included. */
 export async function changesSince(root: string, revision: string): Promise<{ commit: string; files: FileChange[] }> {
@@ -27,10 +29,11 @@ export async function changesSince(root: string, revision: string): Promise<{ co
   if (!guards) throw new PithError('git_failed', 'A git filter cannot be switched off.');
   const compare = [
     ...guards,
+    ...['-c', 'core.quotePath=false'],
     ...['diff', '--no-ext-diff', '--no-textconv', '--no-color', '--no-renames', '--relative', '--ignore-submodules'],
   ];
   const [diff, untracked] = await Promise.all([
-    git(...compare, '--raw', '-z', '--patch', '--unified=0', '--inter-hunk-context=0', commit, '--'),
+    git(...compare, '--no-prefix', '--patch', '--unified=0', '--inter-hunk-context=0', commit, '--'),
     git('ls-files', '-z', '--others', '--exclude-standard'),
   ]);
   if (diff === undefined)
@@ -42,21 +45,15 @@ export async function changesSince(root: string, revision: string): Promise<{ co
   };
 }
 
-/** The raw records give each path unquoted, in the order of the patches that follow them. */
+/** Only the patches tell what differs: git's lists of names also hold files that were merely touched. */
 function readDiff(output: string): FileChange[] {
-  const split = output.indexOf('\0\0');
-  const fields = output.slice(0, Math.max(0, split)).split('\0');
-  const patches = output
-    .slice(split + 2)
-    .split(/^diff --git /m)
-    .slice(1);
-  const changes: FileChange[] = [];
-  for (let at = 0; at + 1 < fields.length; at += 2) {
-    // A file that became a link, or the reverse, has two patches.
-    const patch = patches.splice(0, fields[at].endsWith('T') ? 2 : 1).join('');
+  // A file that became a link, or the reverse, has two patches.
+  const byPath = groupBy(`\n${output}`.split('\ndiff --git ').slice(1), pathOf);
+  return [...byPath].map(([path, patches]) => {
+    const patch = patches.join('\n');
     const hunks = [...patch.matchAll(/^@@ -\d+(,\d+)? \+(\d+)(?:,(\d+))? @@.*\n(?:-\s*\n)*(.{0,2})/gm)];
-    changes.push({
-      path: fields[at + 1],
+    return {
+      path,
       ranges: hunks.flatMap(([, , first, count = 1, opening]): FileChange['ranges'] => {
         if (+count) return [[+first, +first + +count - 1]];
         // Removed lines belonged to the code above them only if they were indented. A decorator belonged to that below.
@@ -64,9 +61,20 @@ function readDiff(output: string): FileChange[] {
         return /^-\s/.test(opening) ? [[+first + 1, +first]] : [];
       }),
       lostLines: hunks.some(([, removed]) => removed !== ',0'),
-    });
-  }
-  return changes;
+    };
+  });
+}
+
+/** A patch starts with its path twice, in C's quotes if that holds a quote, a backslash or a control character. */
+function pathOf(patch: string): string {
+  const [names] = patch.split('\n', 1);
+  const name = names.slice(0, (names.length - 1) / 2);
+  if (!name.startsWith('"')) return name;
+  return name
+    .slice(1, -1)
+    .replace(/\\(\d{3}|.)/g, (_, code: string) =>
+      code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code),
+    );
 }
 
 /** The innermost symbols that hold a changed line. */

@@ -61,8 +61,9 @@ function followPointer(file: string): string {
 /** Runs a read-only git command. Resolves to nothing where git is missing or the command fails. */
 export function runGit(folder: string, args: string[]): Promise<Buffer | undefined> {
   // A repository's own config may name a program as its file monitor, and a git hook's variables name another checkout.
-  // A partial clone would fetch what it lacks from the network.
-  const guarded = ['--no-optional-locks', '-c', 'core.fsmonitor=false', '-C', folder, ...args];
+  // A partial clone would fetch what it lacks from the network. `diff` rewrites the index even without optional locks.
+  const settings = ['-c', 'core.fsmonitor=false', '-c', 'diff.autoRefreshIndex=false'];
+  const guarded = ['--no-optional-locks', ...settings, '-C', folder, ...args];
   const env = {
     ...process.env,
     GIT_DIR: undefined,

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync, utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { connect } from '../support/mcp.ts';
 import { Project } from '../support/project.ts';
@@ -100,6 +100,19 @@ test('since reports changed and removed symbols, and runs no program of the repo
   expect(structured.tests).toMatchObject([{ path: 'test/price.test.ts' }]);
   expect(existsSync(project.path('ran'))).toBe(false);
   expect((await project.call('get_impact_slice', { since: '--output=x' })).text).toContain('no git revision');
+});
+
+test("since leaves git's index alone, and lists no file that was only touched", async () => {
+  const odd = process.platform === 'win32' ? 'src/né w.ts' : 'src/né "w".ts';
+  const project = new Project({ ...SHOP, [odd]: 'export function odd() {}\n', 'a.bin': '\0', 'b.bin': '\0' });
+  project.commit();
+  for (const path of [...Object.keys(SHOP), 'a.bin']) utimesSync(project.path(path), 1e9, 1e9);
+  project.write({ [odd]: 'export function odd(n) {}\n', 'b.bin': '\0\0' });
+  const before = readFileSync(project.path('.git/index'));
+  const { structured, text } = await project.call('get_impact_slice', { since: 'HEAD' });
+  expect(structured.changed).toMatchObject([{ path: odd, symbol: 'odd' }]);
+  expect(text.match(/\w+\.bin|src\/math\.ts/g)).toEqual(['b.bin']);
+  expect(readFileSync(project.path('.git/index'))).toEqual(before);
 });
 
 test('a packet holds the body and its neighbours, over MCP', async () => {
