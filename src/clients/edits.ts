@@ -21,6 +21,8 @@ export interface Edit {
   revert(text: string): string;
   /** The words that the file now starts Pith with. */
   launchWords(text: string): string[];
+  /** Where the file has some of Pith's hooks, the events that they miss in whole or in part. */
+  missedEvents?(text: string): string[];
 }
 
 export interface ServerEntry extends Table {
@@ -118,19 +120,24 @@ const OWN_HOOK = /pith\.js'? hook [a-z-]+( --home .+)?$/;
 
 /** Without `mayAdd`, hooks that are there get the current command, and deleted ones stay deleted. */
 export function hooksEdit(file: string, command: string, { events, isFlat }: HookSettings, mayAdd: boolean): Edit {
-  const add = (text: string, [event, matcher]: [string, string | undefined]): string => {
-    const [own] = ownHooks(text, event);
-    if (own) return JSONC.set(text, [...own, 'command'], command);
-    if (!mayAdd) return text;
-    const hook = isFlat ? { command } : { matcher, hooks: [{ type: 'command', command }] };
+  const isAlone = (text: string, own: KeyPath): boolean =>
+    !isFlat && listAt(JSONC.parse(text), own.slice(0, -1)).length === 1;
+  const add = (before: string, [event, matcher]: [string, string | undefined]): string => {
+    const owns = ownHooks(before, event);
+    const text = owns.reduce((made, own) => JSONC.set(made, [...own, 'command'], command), before);
+    const missed = missedTools(text, event, matcher);
+    if (!mayAdd || (owns.length > 0 && missed.length === 0)) return text;
+    // A matcher that also serves one of the user's hooks stays as it is.
+    const group = owns.find((own) => isAlone(text, own))?.slice(0, -2);
+    if (group) return JSONC.set(text, [...group, 'matcher'], [matcherOf(text, group), ...missed].join('|'));
+    const hook = isFlat ? { command } : { matcher: matcher && missed.join('|'), hooks: [{ type: 'command', command }] };
     const needsVersion = isFlat && valueAt(JSONC.parse(text), ['version']) === undefined;
     return JSONC.set(needsVersion ? JSONC.set(text, ['version'], 1) : text, ['hooks', event, Infinity], hook);
   };
   const removeAll = (text: string): string => {
     const [own] = Object.keys(events).flatMap((event) => ownHooks(text, event));
     if (!own) return text;
-    const isAlone = !isFlat && listAt(JSONC.parse(text), own.slice(0, -1)).length === 1;
-    const rest = JSONC.remove(text, isAlone ? own.slice(0, -2) : own);
+    const rest = JSONC.remove(text, isAlone(text, own) ? own.slice(0, -2) : own);
     const isHusk = isFlat && Object.keys(JSONC.parse(rest) as Table).join() === 'version';
     return isHusk ? JSONC.remove(rest, ['version']) : removeAll(rest);
   };
@@ -144,7 +151,25 @@ export function hooksEdit(file: string, command: string, { events, isFlat }: Hoo
       (hasOwn(text) ? Object.keys(events) : [])
         .flatMap((event) => ownHooks(text, event))
         .flatMap((own) => wordsOf(`${valueAt(JSONC.parse(text), [...own, 'command'])}`).slice(0, 2)),
+    missedEvents(text) {
+      const names = hasOwn(text) ? Object.keys(events) : [];
+      const present = names.filter((event) => ownHooks(text, event).length > 0);
+      if (present.length === 0) return [];
+      return names.filter((event) => !present.includes(event) || missedTools(text, event, events[event]).length > 0);
+    },
   };
+}
+
+/** The tools of `wanted` that run none of Pith's hooks at this event. */
+function missedTools(text: string, event: string, wanted: string | undefined): string[] {
+  const matchers = ownHooks(text, event).map((own) => matcherOf(text, own.slice(0, -2)));
+  const isMatched = (tool: string): boolean =>
+    matchers.some((matcher) => matcher === '' || matcher === '*' || new RegExp(`^(?:${matcher})$`).test(tool));
+  return wanted?.split('|').filter((tool) => !isMatched(tool)) ?? [];
+}
+
+function matcherOf(text: string, group: KeyPath): string {
+  return `${valueAt(JSONC.parse(text), [...group, 'matcher']) ?? ''}`;
 }
 
 function ownHooks(text: string, event: string): KeyPath[] {

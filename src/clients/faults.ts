@@ -13,7 +13,7 @@ export interface ClientFault {
   fix: string;
 }
 
-/** Files that can no longer start Pith: those that `setup` wrote, and this project's, which a teammate may have. */
+/** Files that can no longer start Pith, or lack hooks: those that `setup` wrote, and this project's, which a teammate may have. */
 export function clientFaults(place: Place, paths: StatePaths): ClientFault[] {
   const recorded = readReceipts(paths).installs.map((install) => recordedTarget(install, place));
   const here = TARGET_IDS.filter((id) => place.root && hasScope(id, 'project')).map((id) =>
@@ -21,21 +21,26 @@ export function clientFaults(place: Place, paths: StatePaths): ClientFault[] {
   );
   const faults = new Map<string, ClientFault>();
   for (const { id, project, edits } of [...recorded, ...here]) {
-    const fix = project ? `pith setup ${id} --project (in ${project})` : `pith setup ${id}`;
     for (const edit of edits) {
-      const message = faultOf(edit);
-      if (message && !faults.has(edit.file)) faults.set(edit.file, { message, fix });
+      const fault = faultOf(edit);
+      if (!fault || faults.has(edit.file)) continue;
+      const fix = ['pith setup', id, fault.flag, project && `--project (in ${project})`].filter(Boolean).join(' ');
+      faults.set(edit.file, { message: fault.message, fix });
     }
   }
   return [...faults.values()];
 }
 
-function faultOf({ file, launchWords }: Edit): string | undefined {
+function faultOf({ file, launchWords, missedEvents }: Edit): { message: string; flag?: string } | undefined {
   if (!mentionsPith(file)) return undefined;
   try {
-    const gone = launchWords(new UserFile(file).text ?? '').find((word) => isAbsolute(word) && !existsSync(word));
-    return gone && `${file} names ${gone}, which does not exist.`;
+    const text = new UserFile(file).text ?? '';
+    const gone = launchWords(text).find((word) => isAbsolute(word) && !existsSync(word));
+    if (gone) return { message: `${file} names ${gone}, which does not exist.` };
+    const missed = missedEvents?.(text) ?? [];
+    if (missed.length === 0) return undefined;
+    return { message: `${file} lacks some of Pith's hooks, for ${missed.join(', ')}.`, flag: '--hooks' };
   } catch (error) {
-    return `${file}: ${messageOf(error)}.`;
+    return { message: `${file}: ${messageOf(error)}.` };
   }
 }

@@ -248,6 +248,29 @@ describe('setup and uninstall', () => {
     expect((await project.call('diagnose')).text).toMatch(/^ok: .*clients/m);
   });
 
+  test.each([[[]], [[{ type: 'command', command: 'other-tool check' }]]])(
+    'the doctor names hooks that miss events or tools, and its fix adds them beside %j',
+    async (others) => {
+      const project = new Project({ 'a.py': 'def greet(): pass\n' });
+      project.run(['setup', 'claude', '--hooks']);
+      const hooksNow = () => JSON.parse(readHome(project, '.claude/settings.json')).hooks;
+      const { PostToolUseFailure, PostToolBatch, ...hooks } = hooksNow();
+      hooks.PreToolUse[0].matcher = 'mcp__pith__read_source';
+      hooks.PostToolUse[0].matcher = 'Bash|Read|mcp__pith__read_source';
+      hooks.PostToolUse[0].hooks.push(...others);
+      writeHome(project, { '.claude/settings.json': JSON.stringify({ hooks }) });
+      const { text } = await project.call('diagnose');
+      expect(text).toContain('hooks, for PreToolUse, PostToolUse, PostToolUseFailure, PostToolBatch.');
+      expect(text).toContain('fix: pith setup claude-code --hooks');
+      project.run(['setup', 'claude-code', '--hooks']);
+      expect((await project.call('diagnose')).text).toMatch(/^ok: .*clients/m);
+      const groups = hooksNow().PostToolUse.filter(({ matcher }) => matcher.includes('pack_context'));
+      expect(groups.map((group) => group.hooks.length)).toEqual([1]);
+      project.run(['uninstall']);
+      expect(JSON.stringify(everything(project))).not.toContain('hook claude-code');
+    },
+  );
+
   test('deleted hooks stay deleted, and using Pith leaves git clean', () => {
     const project = new Project({ 'a.py': 'def greet(): pass\n' });
     project.commit();
