@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
 import { makePrivateFolder, PRIVATE_FILE_MODE } from '../storage/private-files.ts';
@@ -26,6 +26,8 @@ export interface Holding {
 export type Proof = string | [receipt: string, file: string, first: number, last: number];
 
 export const MOST_PROOFS = 32;
+/** The number by which later replies refer to this one. */
+export const REPLY_TAG = /^\[reply (\d{6})/m;
 
 type Row = Holding & Omit<ContextId, 'conversation'> & { time: number };
 
@@ -69,6 +71,11 @@ export class Holdings {
     return proofs.slice(0, MOST_PROOFS);
   }
 
+  /** Whether the conversation's server has numbered a reply. One that has not may refuse a call that brings proofs. */
+  get areProofsTaken(): boolean {
+    return this.rows().some(({ proof }) => typeof proof === 'string');
+  }
+
   add(holding: Holding): void {
     const { agent, turn } = this.context;
     if ((statSync(this.file, { throwIfNoEntry: false })?.size ?? 0) > MAX_FILE_BYTES) this.forgetConversation();
@@ -97,6 +104,26 @@ export function receiptOf(text: string): string {
   // Loaded here, because most hooks hash nothing and must start fast.
   const { hash } = process.getBuiltinModule('node:crypto');
   return hash('sha256', text.replaceAll('\r\n', '\n').trimEnd(), 'base64url').slice(0, 12);
+}
+
+/** Asks the server to number its reply to these arguments, in a way that does no harm where it cannot. */
+export function askForTag(paths: StatePaths, args: object): void {
+  makePrivateFolder(folderOf(paths));
+  writeFileSync(requestFile(paths, args), '', { mode: PRIVATE_FILE_MODE });
+}
+
+/** True once for each `askForTag`. */
+export function takeTagRequest(paths: StatePaths, args: object): boolean {
+  try {
+    unlinkSync(requestFile(paths, args));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function requestFile(paths: StatePaths, args: object): string {
+  return join(folderOf(paths), `${receiptOf(JSON.stringify(args, Object.keys(args).sort()))}.tag`);
 }
 
 /** Deletes the records of conversations that have paused for too long to count. */

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
 import { adapts } from '../config/learning.ts';
 import { type HeldPassage, HeldSource, LEAST_LINES } from '../context/held-source.ts';
-import { MOST_PROOFS, type Proof, receiptOf } from '../context/holdings.ts';
+import { MOST_PROOFS, type Proof, REPLY_TAG, receiptOf } from '../context/holdings.ts';
 import { comparable, quotesIn } from '../context/quotes.ts';
 import { sum } from '../support/collections.ts';
 import { PithError } from '../support/error.ts';
@@ -19,7 +19,6 @@ const PROOFS: z.ZodType<Proof[]> = z
   .max(MOST_PROOFS);
 
 const KEPT_CHARACTERS = 8 * 1024 * 1024;
-const TAG = /^\[reply (\d{6})/m;
 const HOW_TO_GET = '. For the text of lines [N-M as …]: read_source mode=lines:N-M';
 
 /** What this process has sent, by receipt. A restart loses it, which only means that content is sent again. */
@@ -56,7 +55,7 @@ export class Deduplication {
   static async of(call: Call): Promise<Deduplication | undefined> {
     const { args, config, session } = call;
     if (session.format === 'structured' || !adapts(config.learning, 'deduplication')) return;
-    const proofs = PROOFS.safeParse(args.held).data;
+    const proofs = PROOFS.safeParse(args.held ?? []).data;
     if (!proofs) throw new PithError('invalid_argument', "held: is for Pith's hook to set. Leave it out.");
     return new Deduplication(call, proofs, await tokenCounter());
   }
@@ -77,7 +76,7 @@ export class Deduplication {
 
   /** Keeps what a reply quotes, for the calls that bring its receipt. */
   keep({ text, structured }: Reply): void {
-    const tag = TAG.exec(text)?.[1];
+    const tag = REPLY_TAG.exec(text)?.[1];
     if (!tag) return;
     const shownIn = `${this.call.operation.name} reply ${tag}`;
     const files = Object.keys(structured.file_digests as object).map((path) => ({ path }));

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import { type Config, configSchema } from '../config/schema.ts';
+import { takeTagRequest } from '../context/holdings.ts';
 import { StaleSnapshot } from '../index/content-reader.ts';
 import { hasMemory } from '../memory/store.ts';
 import { messageOf, PithError } from '../support/error.ts';
@@ -49,7 +50,7 @@ function configFor(engine: Engine, operation: Operation): Config {
 async function execute(call: Call): Promise<Reply> {
   const input = checkedInput(call);
   if (typeof input.max_tokens === 'number') call.budget = Math.min(call.budget, input.max_tokens);
-  if (call.args.held != null) call.deduplication = await (await import('./deduplication.ts')).Deduplication.of(call);
+  if (isHooked(call)) call.deduplication = await (await import('./deduplication.ts')).Deduplication.of(call);
   for (let attempt = 1; ; attempt++) {
     try {
       warnOfIgnoredName(call);
@@ -60,6 +61,10 @@ async function execute(call: Call): Promise<Reply> {
       if (attempt === MAX_ATTEMPTS || !call.prepareRetry(error)) throw error;
     }
   }
+}
+
+function isHooked({ args, operation, engine }: Call): boolean {
+  return args.held != null || (!!operation.quotesRepository && takeTagRequest(engine.paths, args));
 }
 
 function warnOfIgnoredName({ operation, args, session, warnings }: Call): void {

@@ -91,7 +91,11 @@ describe('held source', () => {
   });
 
   test("includes the host's own read, while that is what the file says", async () => {
-    const project = new Project({ 'billing.py': `\ufeff${BILLING.replaceAll('\n', '\r\n')}` });
+    const project = new Project({
+      'billing.py': `\ufeff${BILLING.replaceAll('\n', '\r\n')}`,
+      'audit.py': `def audit():\n${steps(6, 'audit')}`,
+    });
+    await hosted(project, 'read_source', { path: 'audit.py' });
     const read = (content: string) =>
       hook(project, {
         ...MAIN,
@@ -210,4 +214,18 @@ describe('content goes', () => {
 test('a malformed proof is refused by name', async () => {
   const { text } = await new Project({ 'billing.py': BILLING }).call('inspect_symbol', { ...INSPECT, held: 'all' });
   expect(text).toMatch(/^\[invalid_argument\] held:/);
+});
+
+test('a server that numbers no reply, such as an older one, is sent no argument that it would refuse', async () => {
+  const project = new Project({ 'billing.py': BILLING });
+  const engine = project.newEngine({ pithHome: `${project.pithHome}-other` });
+  const sent = [];
+  const call = (name: string, args: object) => {
+    sent.push(Object.keys(args));
+    return project.call(name, args, { engine });
+  };
+  expect(await hosted(project, 'read_source', { path: 'billing.py' }, { call })).toContain(BODY);
+  expect(await hosted(project, 'read_source', { path: 'billing.py' }, { call })).toBe('unchanged');
+  expect(await hosted(project, 'inspect_symbol', INSPECT, { call })).toContain(BODY);
+  expect(sent).toEqual([['path'], ['path', 'known'], ['query']]);
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { StatePaths } from '../../config/paths.ts';
-import { Holdings, receiptOf } from '../../context/holdings.ts';
+import { askForTag, Holdings, REPLY_TAG, receiptOf } from '../../context/holdings.ts';
 import { deferEvent } from '../../ledger/deferred.ts';
 import { maskSecrets } from '../../support/secrets.ts';
 import { isSecretFile } from '../../workspace/secret-files.ts';
@@ -27,9 +27,11 @@ export const beforeQuote: Handler = (event, paths) => {
   const holdings = input.known == null ? holdingsOf(event, paths) : undefined;
   const known = holdings && heldVersion(event, holdings);
   // Where the host does not name the prompt, a rewind would go unseen.
-  const held = event.prompt_id ? holdings?.proofs() : undefined;
-  if (!known && !held && claimed === undefined) return undefined;
-  return { updatedInput: { ...input, ...(known && { known }), ...(held && { held }) } };
+  const provable = event.prompt_id ? holdings : undefined;
+  const held = provable?.areProofsTaken ? provable.proofs() : undefined;
+  const updatedInput = { ...input, ...(known && { known }), ...(held && { held }) };
+  if (provable && !held) askForTag(paths, updatedInput);
+  return known || held || claimed !== undefined ? { updatedInput } : undefined;
 };
 
 export const afterQuote: Handler = (event, paths) => {
@@ -42,7 +44,8 @@ export const afterQuote: Handler = (event, paths) => {
   const isProven = !isCollapsed || (holdings && known === heldVersion(event, holdings));
   const version = event.tool_name === READ_TOOL && (VERSION.exec(text)?.[1] ?? (isCollapsed && `${known}`));
   const holding = { key: keyOf(event), ...(version && { path: `${path}`, version }) };
-  if (isProven && (version || held)) holdings?.add({ ...holding, proof: held ? receiptOf(text) : undefined });
+  const proof = REPLY_TAG.test(text) ? receiptOf(text) : undefined;
+  if (isProven && (version || held || proof)) holdings?.add({ ...holding, proof });
   if (!isCollapsed) return undefined;
   return { additionalContext: 'Compared with your earlier read. If you no longer have that, pass known="none".' };
 };
