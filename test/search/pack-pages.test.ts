@@ -94,3 +94,31 @@ test('a pack that shows everything has no next page, and an unknown page is refu
   const { text } = await project.call('pack_context', { query: 'more:123456789012' });
   expect(text).toMatch(/^\[not_found\].*repeat its query/);
 });
+
+test('a file is not skipped because its copy at another path was shown', async () => {
+  const pages = await allPages(new Project({ 'a/pay.py': refund(3), 'b/pay.py': refund(3) }), { max_tokens: 700 });
+  const rows = pages.flatMap(({ structured }) => rowsOf(structured));
+  for (const path of ['a/pay.py', 'b/pay.py']) expect(rows.filter((row) => row.startsWith(path))).toHaveLength(38);
+});
+
+test('the line of a class that was shown around its method is not shown again', async () => {
+  const till = 'class Payment:\n    "A payment."\n\n    def refund_payment(self):\n        "Refund a payment."\n';
+  const filler = Array.from({ length: 30 }, (_, n) => `    field_${n} = ${n}\n`).join('');
+  const project = new Project({ ...FILES, 'shop/till.py': till.replace('\n\n', `\n${filler}`) });
+  const rows = (await allPages(project)).flatMap(({ structured }) => rowsOf(structured));
+  expect(rows.filter((row) => row.endsWith('class Payment:'))).toHaveLength(1);
+});
+
+test('a page that has room for no source leads to no further page', async () => {
+  const wide = `    order.note(${Array.from({ length: 90 }, (_, n) => n * 7).join(', ')})\n`;
+  const project = new Project({ 'a.py': `def refund_payment(order):\n${wide.repeat(8)}` });
+  const { text } = await project.call('pack_context', { query: QUERY, max_tokens: 250 });
+  expect(text).not.toContain('next:');
+});
+
+test('a page is not turned in another repository', async () => {
+  const [project, other] = [new Project(FILES), new Project(FILES)];
+  const query = (await project.call('pack_context', { query: QUERY })).structured.next_query;
+  const { text } = await project.call('pack_context', { query }, { folder: other.root });
+  expect(text).toMatch(/^\[not_found\].*another repository/);
+});

@@ -1,15 +1,18 @@
 import { join } from 'node:path';
 import type { StatePaths } from '../../config/paths.ts';
+import type { IndexedFile } from '../../index/snapshot.ts';
 import { HandleStore, handleFor } from '../../storage/handle-store.ts';
 import { PithError } from '../../support/error.ts';
 import type { Piece } from './pieces.ts';
 
-/** By the hash of a file's content, the lines that earlier pages showed. So an edited file is shown anew. */
+/** By `shownKey`, the lines that earlier pages showed. */
 export type ShownLines = Record<string, number[] | undefined>;
 
 /** Where a pack stopped. A long report costs more to write out again than a page does to read, so this stands for it. */
 export interface Bookmark {
   request: { query: string; path?: string; mode: 'auto' | 'keyword' | 'semantic' | 'hybrid'; repo_id?: string };
+  /** Without a `repo_id`, a server in another folder would go on in another repository. */
+  root: string;
   /** The next page's budget, and whether the caller chose it. */
   budget: number;
   isBudgetChosen: boolean;
@@ -26,9 +29,17 @@ export function bookmarkHandle(bookmark: Bookmark): string {
   return handleFor('more:', JSON.stringify(bookmark));
 }
 
+/** An edited file is shown anew, and so is a file's copy at another path. */
+export function shownKey({ path, hash }: IndexedFile): string {
+  return `${hash} ${path}`;
+}
+
 export function withPieces(shown: ShownLines, pieces: Piece[]): ShownLines {
   const all = { ...shown };
-  for (const { item, lines } of pieces) all[item.file.hash] = [...(all[item.file.hash] ?? []), ...lines];
+  for (const { item, lines, surroundings = [] } of pieces) {
+    const key = shownKey(item.file);
+    all[key] = [...(all[key] ?? []), ...lines, ...surroundings];
+  }
   return all;
 }
 

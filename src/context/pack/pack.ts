@@ -6,7 +6,7 @@ import type { Query } from '../../search/query.ts';
 import type { RankedUnit } from '../../search/rank.ts';
 import type { CountTokens } from '../../tokens/count.ts';
 import { bestWithin } from '../../tokens/fit.ts';
-import type { ShownLines } from './bookmarks.ts';
+import { type ShownLines, shownKey } from './bookmarks.ts';
 import { type Item, itemsOf } from './items.ts';
 import { linesIn, type PackMode, type Piece, piecesOf, sourcePieces } from './pieces.ts';
 import { headingOf, neighboursOf, sourceOf } from './render.ts';
@@ -48,7 +48,7 @@ export function buildPack(
 ): Pack {
   const { snapshot } = graph;
   const isNew = (file: IndexedFile, line: number): boolean =>
-    !shown?.[file.hash]?.includes(line) && /\S/.test(snapshot.source(file).line(line));
+    !shown?.[shownKey(file)]?.includes(line) && /\S/.test(snapshot.source(file).line(line));
   const items = itemsOf(snapshot, hits, new Set(query.mentions.map(({ name }) => name))).filter(
     ({ file, head, reach }) => !shown || linesIn([head[0], reach[1]]).some((line) => isNew(file, line)),
   );

@@ -1,20 +1,24 @@
 import * as z from 'zod';
 import { type Bookmark, Bookmarks, bookmarkHandle, isBookmark, withPieces } from '../../context/pack/bookmarks.ts';
-import { buildPack } from '../../context/pack/pack.ts';
+import { buildPack, type Pack } from '../../context/pack/pack.ts';
 import { hostTokens } from '../../context/sizes.ts';
 import { graphOf } from '../../graph/graph.ts';
-import { parseQuery } from '../../search/query.ts';
+import type { IndexedFile, Snapshot } from '../../index/snapshot.ts';
+import { parseQuery, type Query } from '../../search/query.ts';
 import { surroundingsOf } from '../../search/ranking/surroundings.ts';
+import { PithError } from '../../support/error.ts';
 import { maskSecrets } from '../../support/secrets.ts';
 import { tokenCounter } from '../../tokens/count.ts';
 import { pathFilter } from '../../workspace/path-filter.ts';
+import type { Call } from '../call.ts';
 import { unsearchedNote } from '../coverage.ts';
 import { learnedFor } from '../learning.ts';
-import { defineOperation, type View } from '../operation.ts';
+import { type Draft, defineOperation, type View } from '../operation.ts';
 import { pathScope, queryText, retrievalParameters } from '../parameters.ts';
+import type { Scope } from '../remote/scopes.ts';
 import { AdaptedPack } from './adapted-pack.ts';
 import { emptyPack, packView } from './pack-view.ts';
-import { modeData, rankScope, warnIfWeak } from './ranked.ts';
+import { modeData, type RankingMode, rankScope, type ScopeRanking, warnIfWeak } from './ranked.ts';
 
 const HITS = { first: 24, later: 400 };
 // An agent that needs a second page is likely to need a third, and a turn costs about as much as 2,000 tokens.
@@ -47,41 +51,31 @@ export const packContext = defineOperation({
   positional: 'query',
   quotesRepository: true,
   async run(input, call) {
-    const bookmarks = new Bookmarks(call.engine.paths);
-    const earlier = isBookmark(input.query) ? bookmarks.open(input.query) : undefined;
+    const earlier = isBookmark(input.query) ? new Bookmarks(call.engine.paths).open(input.query) : undefined;
     const { query: text, path, mode, repo_id } = earlier?.request ?? input;
     const opened = await call.open(repo_id);
     const { snapshot, repository } = opened;
+    if (earlier && earlier.root !== repository.root)
+      throw new PithError('not_found', `${input.query} is a page of another repository's pack. Pass the query itself.`);
     const scope = { ...opened, filter: path ? pathFilter(repository.root, path) : undefined, local: opened };
     const query = parseQuery(text);
-    const settings = { limit: HITS.first, mode, expand: 'auto', diversify: !!query.shape.report } as const;
-    let ranking = await rankScope(call, scope, query, settings);
-    if (ranking.total === 0) return emptyPack(['No matches.', ...unsearchedNote(opened, scope.filter)].join('\n'));
-    // Source that is probably beside the point is not worth a whole budget.
-    const isGuess =
-      warnIfWeak(call, query, [ranking]) && ranking.effectiveMode === 'keyword' && ranking.strength < GUESS_STRENGTH;
-    const shownAs = earlier
-      ? 'snippets'
-      : isGuess && input.response_mode === 'snippets'
-        ? 'compact'
-        : input.response_mode;
-    const best = ranking.hits[0].file;
-    const graph = graphOf(snapshot);
-    if (earlier) {
-      const wider = { limit: HITS.later, diversify: true, ...surroundingsOf(graph, ranking.hits) };
-      ranking = await rankScope(call, scope, query, { ...settings, ...wider });
-    }
+    const found = await rankForPage(call, scope, query, mode, !!earlier);
+    if (!found) return emptyPack(['No matches.', ...unsearchedNote(opened, scope.filter)].join('\n'));
+    const { ranking, best, isGuess } = found;
+
+    const wantsSource = !!earlier || input.response_mode === 'snippets';
+    // A list without source has no middle to get lost in, and a read after it is what it is for.
+    const hasSource = wantsSource && (!!earlier || !isGuess);
+    const listMode = input.response_mode === 'paths_only' ? 'paths_only' : 'compact';
     const isAsked = (call.args.max_tokens ?? call.args.profile) != null;
     const adapted = new AdaptedPack(call, await learnedFor(call), {
       query: text,
       language: best.language,
       isBudgetSet: isAsked || !!earlier,
     });
-    // A list without source has no middle to get lost in, and a read after it is what it is for.
-    const hasSource = shownAs === 'snippets';
     if (hasSource) call.budget = adapted.budget(earlier && !isAsked ? earlier.budget : input.max_tokens);
-    const pack = buildPack(graph, query, ranking.hits, {
-      mode: shownAs,
+    const pack = buildPack(graphOf(snapshot), query, ranking.hits, {
+      mode: hasSource ? 'snippets' : listMode,
       budget: call.budget - FRAME_TOKENS - Math.min(MOST_CLOSING_TOKENS, call.budget * CLOSING_SHARE),
       countTokens: await tokenCounter(),
       redundancy: call.config.learning.redundancy,
@@ -89,40 +83,89 @@ export const packContext = defineOperation({
       abridge: call.deduplication?.abridgeFile,
     });
     if (pack.items.length === 0) return emptyPack('The earlier pages showed every match that a pack holds.');
+
     const isBudgetChosen = isAsked || !!earlier?.isBudgetChosen;
-    const request = { query: maskSecrets(text), path, mode, repo_id };
-    const bookmarkAfter = (parts: number): Bookmark => ({
-      request,
+    const bookmark: Bookmark = {
+      request: { query: maskSecrets(text), path, mode, repo_id },
+      root: repository.root,
       budget: call.budget * (isBudgetChosen ? 1 : PAGE_GROWTH),
       isBudgetChosen,
-      shown: withPieces(earlier?.shown ?? {}, hasSource ? pack.pieces.slice(0, parts) : []),
-    });
-    const goesOn = (parts: number): boolean =>
-      (!!earlier || input.response_mode === 'snippets') &&
-      parts > 0 &&
-      (pack.isCut || !hasSource || parts < pack.pieces.length);
-    // What the agent would have searched and read instead cannot be known; one read of the best file is the least.
-    const baseline: View['baseline'] = (countTokens) => ({
-      tokens:
-        hasSource && !earlier
-          ? hostTokens({ hash: best.hash, source: snapshot.source(best) }, [1, Infinity], countTokens)
-          : 0,
-      isEstimated: true,
-    });
-    // The closing lines are the last parts, so they are the first to go.
-    return {
-      parts: pack.pieces.length + 1 + MOST_RELATED,
-      onSent(shown) {
-        if (hasSource) adapted.record(snapshot, pack.items, pack.pieces.slice(0, shown));
-        if (goesOn(shown)) bookmarks.keep(bookmarkAfter(shown));
-      },
-      render(shown) {
-        const view = packView(snapshot, pack, shown, {
-          order: (items) => (hasSource ? adapted.order(items) : items),
-          next: goesOn(shown) ? bookmarkHandle(bookmarkAfter(shown)) : undefined,
-        });
-        return { ...view, data: { ...view.data, ...modeData([ranking]) }, baseline };
-      },
+      shown: earlier?.shown ?? {},
     };
+    return pageDraft(call, snapshot, {
+      pack,
+      ranking,
+      adapted: hasSource ? adapted : undefined,
+      bookmark: wantsSource ? bookmark : undefined,
+      replacesReadOf: hasSource && !earlier ? best : undefined,
+    });
   },
 });
+
+/** A later page looks wider, around the hits of the first. Nothing if nothing matches. */
+async function rankForPage(
+  call: Call,
+  scope: Scope,
+  query: Query,
+  mode: RankingMode,
+  isLater: boolean,
+): Promise<{ ranking: ScopeRanking; best: IndexedFile; isGuess: boolean } | undefined> {
+  const settings = { limit: HITS.first, mode, expand: 'auto', diversify: !!query.shape.report } as const;
+  const first = await rankScope(call, scope, query, settings);
+  if (first.total === 0) return undefined;
+  // Source that is probably beside the point is not worth a whole budget.
+  const isGuess =
+    warnIfWeak(call, query, [first]) && first.effectiveMode === 'keyword' && first.strength < GUESS_STRENGTH;
+  const wider = isLater && {
+    limit: HITS.later,
+    diversify: true,
+    ...surroundingsOf(graphOf(scope.snapshot), first.hits),
+  };
+  const ranking = wider ? await rankScope(call, scope, query, { ...settings, ...wider }) : first;
+  return { ranking, best: first.hits[0].file, isGuess };
+}
+
+interface Page {
+  pack: Pack;
+  ranking: ScopeRanking;
+  /** Set where the page has source. */
+  adapted?: AdaptedPack;
+  /** The next page's, without the lines of this one. Unset where the caller wants no source. */
+  bookmark?: Bookmark;
+  /** What the agent would have searched and read instead cannot be known; one read of the best file is the least. */
+  replacesReadOf?: IndexedFile;
+}
+
+function pageDraft(call: Call, snapshot: Snapshot, { pack, ranking, adapted, bookmark, replacesReadOf }: Page): Draft {
+  const bookmarkAfter = (parts: number): Bookmark | undefined => {
+    const sent = pack.pieces.slice(0, parts);
+    // After a page that had room for nothing, the next would be the same.
+    if (!bookmark || sent.length === 0) return undefined;
+    if (!adapted) return bookmark;
+    const isCut = pack.isCut || sent.length < pack.pieces.length;
+    return isCut ? { ...bookmark, shown: withPieces(bookmark.shown, sent) } : undefined;
+  };
+  const baseline: View['baseline'] = (countTokens) => ({
+    tokens: replacesReadOf
+      ? hostTokens({ hash: replacesReadOf.hash, source: snapshot.source(replacesReadOf) }, [1, Infinity], countTokens)
+      : 0,
+    isEstimated: true,
+  });
+  return {
+    // The closing lines are the last parts, so they are the first to go.
+    parts: pack.pieces.length + 1 + MOST_RELATED,
+    onSent(shown) {
+      adapted?.record(snapshot, pack.items, pack.pieces.slice(0, shown));
+      const next = bookmarkAfter(shown);
+      if (next) new Bookmarks(call.engine.paths).keep(next);
+    },
+    render(shown) {
+      const next = bookmarkAfter(shown);
+      const view = packView(snapshot, pack, shown, {
+        order: (items) => adapted?.order(items) ?? items,
+        next: next && bookmarkHandle(next),
+      });
+      return { ...view, data: { ...view.data, ...modeData([ranking]) }, baseline };
+    },
+  };
+}
