@@ -102,11 +102,11 @@ test('a file is not skipped because its copy at another path was shown', async (
 });
 
 test('the line of a class that was shown around its method is not shown again', async () => {
-  const till = 'class Payment:\n    "A payment."\n\n    def refund_payment(self):\n        "Refund a payment."\n';
-  const filler = Array.from({ length: 30 }, (_, n) => `    field_${n} = ${n}\n`).join('');
-  const project = new Project({ ...FILES, 'shop/till.py': till.replace('\n\n', `\n${filler}`) });
-  const rows = (await allPages(project)).flatMap(({ structured }) => rowsOf(structured));
-  expect(rows.filter((row) => row.endsWith('class Payment:'))).toHaveLength(1);
+  const fields = Array.from({ length: 30 }, (_, n) => `    field_${n} = Column(${n}, 'name_${n}', size=${n * 99})\n`);
+  const till = `class Till:\n    "Open until a payment."\n${fields.join('')}    def refund_payment(self):\n        "Refund a payment."\n`;
+  const pages = await allPages(new Project({ 'till.py': till }), { max_tokens: 250 });
+  const rows = pages.flatMap(({ structured }) => rowsOf(structured));
+  expect(rows.filter((row) => row.endsWith('class Till:'))).toHaveLength(1);
 });
 
 test('a page that has room for no source leads to no further page', async () => {
