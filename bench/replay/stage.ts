@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { stringify } from 'smol-toml';
+import { INSTRUCTION_LINES } from '../../src/clients/instructions.ts';
 import { statePaths } from '../../src/config/paths.ts';
 import type { CountTokens } from '../../src/tokens/count.ts';
 import { heldOutFile } from '../ranking/held-out.ts';
@@ -101,10 +102,11 @@ export class Stage {
     }
   }
 
+  /** With the lines that `pith setup` adds to the agent's instructions. */
   private async defaultToolList({ folder }: Corpus): Promise<number> {
     const server = await this.sandbox.connect(process.execPath, [PITH, 'serve'], folder);
     const tokens = await toolListTokens(server, this.countTokens);
     await server.client.close();
-    return tokens;
+    return tokens + this.countTokens(INSTRUCTION_LINES.join('\n'));
   }
 }

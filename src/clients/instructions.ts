@@ -1,7 +1,7 @@
 import type { Block } from './edits.ts';
 import { isOnPath, pithCommand, posixLine } from './launch.ts';
 
-const LINES = [
+export const INSTRUCTION_LINES = [
   'Pith indexes this repository and is always fresh. Use its MCP tools, or their commands, before grep and whole-file reads.',
   '- `search_source` (`pith search QUERY`): find code by name, idea or bug report.',
   '- `pack_context` (`pith pack TASK`): the code that a task needs, in one reply.',
@@ -19,7 +19,7 @@ export function instructionBlock(env: NodeJS.ProcessEnv, preamble?: string): Blo
     : [`- \`pith\` is not on the PATH; run it as: ${posixLine(pithCommand())}`];
   return {
     comment: (words) => `<!-- ${words} -->`,
-    lines: [...LINES, ...location],
+    lines: [...INSTRUCTION_LINES, ...location],
     isOwnLine: (line) =>
       /^Pith indexes |^- `\w+` \(`pith [^`]+`\): |^- `pith( -c "COMMAND"` runs|` is not on) /.test(line),
     launch: /^- `pith` is not on the PATH; run it as: (.*)/m,
