@@ -1,7 +1,8 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { applyPatch, createPatch } from 'diff';
 import type { StatePaths } from '../config/paths.ts';
+import { removePath } from '../support/locked-files.ts';
 import { sha256 } from '../support/text.ts';
 import { type Registration, Registry } from '../workspace/registry.ts';
 import { unusedId } from '../workspace/repositories.ts';
@@ -111,7 +112,7 @@ function original({ made, patches }: Receipts, { file, text = '' }: Change): str
 }
 
 function write({ file, text, isInProject }: Change): void {
-  if (text === undefined) rmSync(file.path);
+  if (text === undefined) removePath(file.path);
   else file.write(text, { isPrivate: !isInProject });
 }
 

@@ -1,9 +1,10 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { StatePaths } from '../config/paths.ts';
 import { makePrivateFolder } from '../storage/private-files.ts';
 import { PithError } from '../support/error.ts';
+import { removePath } from '../support/locked-files.ts';
 import type { Place } from './client.ts';
 import { type Target, targetOf } from './targets.ts';
 import { UserFile } from './user-file.ts';
@@ -42,7 +43,7 @@ export function readReceipts(paths: StatePaths): Receipts {
 
 export function writeReceipts(paths: StatePaths, receipts: Receipts): void {
   if (receipts.installs.length === 0) {
-    rmSync(fileOf(paths), { force: true });
+    removePath(fileOf(paths), { force: true });
     return;
   }
   makePrivateFolder(paths.data);

@@ -11,15 +11,14 @@ import {
   readFileSync,
   readlinkSync,
   realpathSync,
-  renameSync,
   rmdirSync,
-  rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { PRIVATE_FILE_MODE } from '../storage/private-files.ts';
 import { codeOf } from '../support/error.ts';
+import { removePath, renamePath } from '../support/locked-files.ts';
 
 const MARK = '\ufeff';
 
@@ -73,7 +72,7 @@ export class UserFile {
       if (stats && process.getuid?.() === 0) chownSync(partial, stats.uid, stats.gid);
       if ((stats?.nlink ?? 1) > 1 || !replace(this.path, partial)) writeFileSync(this.path, this.mark + text);
     } finally {
-      rmSync(partial, { force: true });
+      removePath(partial, { force: true });
     }
   }
 }
@@ -81,7 +80,7 @@ export class UserFile {
 /** False for a file that is mounted by itself, as a container's settings often are. */
 function replace(file: string, replacement: string): boolean {
   try {
-    renameSync(replacement, file);
+    renamePath(replacement, file);
     return true;
   } catch (error) {
     if (codeOf(error) === 'EBUSY') return false;

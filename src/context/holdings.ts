@@ -1,7 +1,8 @@
-import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
 import { makePrivateFolder, PRIVATE_FILE_MODE } from '../storage/private-files.ts';
+import { removePath } from '../support/locked-files.ts';
 
 /** One model context, as a host's hooks name it. */
 export interface ContextId {
@@ -86,7 +87,7 @@ export class Holdings {
 
   /** For every agent of the conversation, since a host need not say which one it compacts. */
   forgetConversation(): void {
-    rmSync(this.file, { force: true });
+    removePath(this.file, { force: true });
   }
 
   private rows(): Row[] {
@@ -132,7 +133,7 @@ export function sweepHoldings(paths: StatePaths): void {
   if (!statSync(folder, { throwIfNoEntry: false })) return;
   for (const name of readdirSync(folder)) {
     const changedAt = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (Date.now() - changedAt > IDLE_MS) rmSync(join(folder, name), { force: true });
+    if (Date.now() - changedAt > IDLE_MS) removePath(join(folder, name), { force: true });
   }
 }
 

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { chmodSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdtempSync, writeFileSync } from 'node:fs';
 import type { Server } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
 import { makePrivateFolder, PRIVATE_FILE_MODE } from '../storage/private-files.ts';
+import { removePath, renamePath } from '../support/locked-files.ts';
 import { VERSION } from '../support/package.ts';
 import { type DaemonRecord, recordFile } from './protocol.ts';
 
@@ -24,13 +25,13 @@ export async function publish(
   const file = recordFile(paths);
   const record: DaemonRecord = { pid: process.pid, version: VERSION, address, commands };
   writeFileSync(`${file}.new`, JSON.stringify(record), { mode: PRIVATE_FILE_MODE });
-  renameSync(`${file}.new`, file);
+  renamePath(`${file}.new`, file);
   return {
     address,
     withdraw() {
       server.close();
-      rmSync(file, { force: true });
-      if (leftover) rmSync(leftover, { recursive: true, force: true });
+      removePath(file, { force: true });
+      if (leftover) removePath(leftover, { recursive: true, force: true });
     },
   };
 }
@@ -44,7 +45,7 @@ function chooseAddress({ state }: StatePaths): { address: string; leftover?: str
     return { address: join(folder, 'pith.sock'), leftover: folder };
   }
   // A new folder, so that it is private from the start and holds no socket of a daemon that was killed.
-  rmSync(usual, { recursive: true, force: true });
+  removePath(usual, { recursive: true, force: true });
   makePrivateFolder(usual);
   return { address: join(usual, 'pith.sock'), leftover: usual };
 }

@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
 import { tryLock } from '../storage/database.ts';
 import { PRIVATE_FILE_MODE } from '../storage/private-files.ts';
+import { removePath, renamePath } from '../support/locked-files.ts';
 import { VERSION } from '../support/package.ts';
 
 export interface RunningServer {
@@ -31,7 +32,7 @@ export function announceServer(
     const unlock = tryLock(`${base}.lock`);
     if (!unlock) return;
     writeFileSync(`${base}.new`, JSON.stringify(server), { mode: PRIVATE_FILE_MODE });
-    renameSync(`${base}.new`, `${base}.json`);
+    renamePath(`${base}.new`, `${base}.json`);
     process.once('exit', () => {
       unlock();
       forget(base);
@@ -70,5 +71,5 @@ function readIfAlive(base: string): RunningServer | undefined {
 }
 
 function forget(base: string): void {
-  for (const suffix of ['.json', '.lock']) rmSync(base + suffix, { force: true });
+  for (const suffix of ['.json', '.lock']) removePath(base + suffix, { force: true });
 }

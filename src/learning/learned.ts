@@ -1,9 +1,10 @@
-import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
 import { makePrivateFolder, PRIVATE_FILE_MODE } from '../storage/private-files.ts';
 import { stampAt } from '../storage/stamp.ts';
 import { PithError } from '../support/error.ts';
+import { removePath, renamePath } from '../support/locked-files.ts';
 import type { Placement } from './placement.ts';
 import type { Threshold } from './thresholds.ts';
 import type { Topic } from './use.ts';
@@ -55,11 +56,11 @@ export class LearnedFile {
     const draft = `${this.path}.new`;
     makePrivateFolder(dirname(draft));
     writeFileSync(draft, JSON.stringify(learned), { mode: PRIVATE_FILE_MODE });
-    renameSync(draft, this.path);
+    renamePath(draft, this.path);
   }
 
   remove(): void {
-    rmSync(this.path, { force: true });
+    removePath(this.path, { force: true });
   }
 }
 

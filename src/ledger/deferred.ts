@@ -1,9 +1,10 @@
-import { readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
 import { CLEAN_RUNS_A_STEP } from '../learning/thresholds.ts';
 import type { Use } from '../learning/use.ts';
 import { makePrivateFolder, PRIVATE_FILE_MODE } from '../storage/private-files.ts';
+import { renamePath } from '../support/locked-files.ts';
 import { builtFile } from '../support/package.ts';
 import type { Event, Subject } from './entry.ts';
 
@@ -53,7 +54,7 @@ function leave(paths: StatePaths, stored: Partial<DeferredEvent>, settleEvery: n
     const file = join(folder, `${stored.time}-${process.pid}-${process.hrtime.bigint()}`);
     makePrivateFolder(folder);
     writeFileSync(file, JSON.stringify(stored), { mode: PRIVATE_FILE_MODE });
-    renameSync(file, `${file}.json`);
+    renamePath(file, `${file}.json`);
     if (readdirSync(folder).length % settleEvery === 0) settleInBackground();
   } catch {
     // The entry is lost, and with it only a claim of savings.

@@ -1,10 +1,11 @@
-import { appendFileSync, closeSync, existsSync, fstatSync, openSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, closeSync, existsSync, fstatSync, openSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
 import { LearnedFile } from '../learning/learned.ts';
 import { TRIALS_TABLE, Trials } from '../learning/trials.ts';
 import { Database, deleteDatabase, isDamaged } from '../storage/database.ts';
 import { PRIVATE_FILE_MODE } from '../storage/private-files.ts';
+import { removePath } from '../support/locked-files.ts';
 import { clip } from '../support/text.ts';
 import { type CountTokens, type Tokenizer, tokenCounter } from '../tokens/count.ts';
 import { EMPTY_CHAIN, endsLine, lastEntries, parseEntry, readLines, seal } from './chain.ts';
@@ -168,7 +169,7 @@ export class Ledger {
       deferred = JSON.parse(readFileSync(file, 'utf8')) as DeferredEvent | DeferredUse;
     } catch {
       // Another process has entered it, or a crash left it empty.
-      rmSync(file, { force: true });
+      removePath(file, { force: true });
       return;
     }
     const event = 'sentText' in deferred ? counted(deferred, tokenizer, countTokens) : deferred;
@@ -182,7 +183,7 @@ export class Ledger {
         const [{ seq } = EMPTY_CHAIN] = lastEntries(descriptor, size, 1);
         this.trials.observe(event.use, { seq, time: event.time, sent: 0 });
       }
-      rmSync(file);
+      removePath(file);
     });
   }
 

@@ -1,5 +1,6 @@
 import { type ChildProcess, execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { windowsProgram } from '../support/programs.ts';
 
 export interface Ending {
   /** As a shell reports it: 128 and the signal's number for a command that was killed. */
@@ -19,7 +20,9 @@ export function findBash(): string | undefined {
 
 /** The user's shell if it reads bash's syntax, which is what agents write. */
 export function shellFor(line: string): Invocation {
-  if (process.platform === 'win32' && !process.env.SHELL) return ['powershell.exe', ['-NoProfile', '-Command', line]];
+  if (process.platform === 'win32' && !process.env.SHELL) {
+    return [windowsProgram('WindowsPowerShell/v1.0/powershell.exe'), ['-NoProfile', '-Command', line]];
+  }
   const shell = /[\\/](ba|z)sh(\.exe)?$/.test(process.env.SHELL ?? '') ? process.env.SHELL : findBash();
   // Bash would read ~/.bashrc when its input is a socket, which is what Node's pipes are.
   return [shell ?? '/bin/sh', [...(shell?.includes('bash') ? ['--norc'] : []), '-c', line]];
@@ -61,7 +64,7 @@ export function endOf(child: ChildProcess): Promise<Ending> {
 /** Signals a process and all its descendants, including those that have left its process group. */
 export function signalTree(pid: number, signal: NodeJS.Signals): void {
   if (process.platform === 'win32') {
-    attempt(() => execFileSync('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore' }));
+    attempt(() => execFileSync(windowsProgram('taskkill.exe'), ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore' }));
     return;
   }
   const tree = [pid];

@@ -1,8 +1,9 @@
-import { rmSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename } from 'node:path';
 import type * as sqlite from '@photostructure/sqlite';
 import { messageOf, PithError } from '../support/error.ts';
+import { removePath } from '../support/locked-files.ts';
 import { touchPrivateFile } from './private-files.ts';
 
 export type SqlValue = string | number | null | Uint8Array;
@@ -10,11 +11,25 @@ export type SqlValue = string | number | null | Uint8Array;
 const BUSY_TIMEOUT_MS = 30_000;
 const WAL_LIMIT_BYTES = 8 * 1024 * 1024;
 
+// Loaded on first use: commands that open no database do not pay for the addon.
+let library: typeof sqlite | undefined;
+
 function connect(path: string, timeout: number): sqlite.DatabaseSyncInstance {
   touchPrivateFile(path);
-  // Required on first use: commands that open no database do not pay for the addon.
-  const { DatabaseSync } = createRequire(import.meta.url)('@photostructure/sqlite') as typeof sqlite;
-  return new DatabaseSync(path, { timeout });
+  library ??= loadSqlite();
+  return new library.DatabaseSync(path, { timeout });
+}
+
+/** Claude Desktop on macOS refuses addons that it has not signed. A recent Node has the same API built in. */
+function loadSqlite(): typeof sqlite {
+  try {
+    return createRequire(import.meta.url)('@photostructure/sqlite') as typeof sqlite;
+  } catch (error) {
+    const builtIn = process.getBuiltinModule('node:sqlite') as Partial<typeof sqlite> | undefined;
+    // `backup` marks Node 22.16, which also brought `isTransaction` and `timeout`.
+    if (!builtIn?.backup) throw error;
+    return builtIn as typeof sqlite;
+  }
 }
 
 /** An owner-only SQLite database in WAL mode that several processes may share. */
@@ -153,7 +168,7 @@ export function withConnection<T>(path: string, work: (connection: sqlite.Databa
 }
 
 export function deleteDatabase(path: string): void {
-  for (const suffix of ['', '-wal', '-shm']) rmSync(path + suffix, { force: true });
+  for (const suffix of ['', '-wal', '-shm']) removePath(path + suffix, { force: true });
 }
 
 function inodeAt(path: string): bigint | undefined {

@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { removePath, renamePath } from '../support/locked-files.ts';
 import { makePrivateFolder, PRIVATE_FILE_MODE } from './private-files.ts';
 
 export interface StoreLimits {
@@ -51,7 +52,7 @@ export class HandleStore {
       if (this.isSweepDue(bytes.length)) this.sweep(this.limits.max_store_bytes - bytes.length);
       const partial = `${file}.${process.pid}`;
       writeFileSync(partial, bytes, { mode: PRIVATE_FILE_MODE });
-      renameSync(partial, file);
+      renamePath(partial, file);
       return handle;
     } catch {
       return undefined;
@@ -64,7 +65,7 @@ export class HandleStore {
   }
 
   purge(): void {
-    rmSync(this.folder, { recursive: true, force: true });
+    removePath(this.folder, { recursive: true, force: true });
   }
 
   private fileOf(handle: string): string {
@@ -88,7 +89,7 @@ export class HandleStore {
     let total = 0;
     for (const { name, stats } of files.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)) {
       total += stats.size;
-      if (total > roomBytes || this.isExpired(stats.mtimeMs)) rmSync(join(this.folder, name), { force: true });
+      if (total > roomBytes || this.isExpired(stats.mtimeMs)) removePath(join(this.folder, name), { force: true });
     }
     writeFileSync(join(this.folder, SWEEP_MARK), '', { mode: PRIVATE_FILE_MODE });
   }

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
+import { NEUTRAL_FOLDER } from '../support/programs.ts';
 
 export interface GitLayout {
   /** This checkout's own git directory. */
@@ -63,7 +64,7 @@ export function runGit(folder: string, args: string[]): Promise<Buffer | undefin
   // A repository's own config may name a program as its file monitor, and a git hook's variables name another checkout.
   // A partial clone would fetch what it lacks from the network. `diff` rewrites the index even without optional locks.
   const settings = ['-c', 'core.fsmonitor=false', '-c', 'diff.autoRefreshIndex=false'];
-  const guarded = ['--no-optional-locks', ...settings, '-C', folder, ...args];
+  const guarded = ['--no-optional-locks', ...settings, '-C', resolve(folder), ...args];
   const env = {
     ...process.env,
     GIT_DIR: undefined,
@@ -75,7 +76,7 @@ export function runGit(folder: string, args: string[]): Promise<Buffer | undefin
     execFile(
       'git',
       guarded,
-      { env, encoding: 'buffer', maxBuffer: 256 * 1024 * 1024, windowsHide: true },
+      { cwd: NEUTRAL_FOLDER, env, encoding: 'buffer', maxBuffer: 256 * 1024 * 1024, windowsHide: true },
       (error, out) => done(error ? undefined : out),
     );
   });

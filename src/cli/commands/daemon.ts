@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import { announceServer } from '../../daemon/running.ts';
 import { Daemon } from '../../daemon/server.ts';
 import { type ServiceManager, serviceUnit } from '../../daemon/unit.ts';
 import type { Engine } from '../../operations/engine.ts';
+import { renamePath } from '../../support/locked-files.ts';
 import { builtFile } from '../../support/package.ts';
 import { print } from '../output.ts';
 import { parseTwin, twinCommands } from '../tool-command.ts';
@@ -27,7 +28,7 @@ export function writeUnit(manager: ServiceManager, { printOnly }: { printOnly?: 
   mkdirSync(dirname(file), { recursive: true });
   if (existsSync(file) && readFileSync(file, 'utf8') !== text) {
     const backup = `${file}.${Date.now()}.bak`;
-    renameSync(file, backup);
+    renamePath(file, backup);
     print(`Kept the earlier unit as ${backup}`);
   }
   writeFileSync(file, text);

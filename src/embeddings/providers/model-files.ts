@@ -1,10 +1,11 @@
-import { createWriteStream, existsSync, renameSync, rmSync } from 'node:fs';
+import { createWriteStream, existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { StatePaths } from '../../config/paths.ts';
 import { makePrivateFolder, PRIVATE_FILE_MODE } from '../../storage/private-files.ts';
 import { messageOf } from '../../support/error.ts';
+import { removePath, renamePath } from '../../support/locked-files.ts';
 import { clip } from '../../support/text.ts';
 import { EmbeddingError } from '../provider.ts';
 
@@ -44,9 +45,9 @@ export async function downloadModel(model: string, paths: StatePaths, signal?: A
       // A proxy's sign-in or block page would be kept for good as the model.
       if (response.headers.get('content-type')?.startsWith('text/html')) throw new Error('a web page came instead');
       await pipeline(response.body, createWriteStream(partial, { mode: PRIVATE_FILE_MODE }));
-      renameSync(partial, join(folder, name));
+      renamePath(partial, join(folder, name));
     } catch (error) {
-      rmSync(partial, { force: true });
+      removePath(partial, { force: true });
       signal?.throwIfAborted();
       const cause = clip(messageOf((error as Error).cause ?? error), 200);
       throw new EmbeddingError('download_failed', `Could not download ${name} of ${model} (${cause}).`);

@@ -4,13 +4,15 @@ import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { sum } from '../../support/collections.ts';
+import { NEUTRAL_FOLDER } from '../../support/programs.ts';
 
 const PCI_VENDORS: Record<string, string | undefined> = { '0x1002': 'AMD', '0x1022': 'AMD', '0x8086': 'Intel' };
 const NVIDIA_QUERY = ['--query-gpu=name,memory.total', '--format=csv,noheader'];
 
 /** The GPUs and NPUs that could run a local model. */
 export async function accelerators(): Promise<string[]> {
-  const nvidia = await promisify(execFile)('nvidia-smi', NVIDIA_QUERY, { timeout: 3000, windowsHide: true }).then(
+  const options = { cwd: NEUTRAL_FOLDER, timeout: 3000, windowsHide: true };
+  const nvidia = await promisify(execFile)('nvidia-smi', NVIDIA_QUERY, options).then(
     ({ stdout }) => stdout.split(/\r?\n/).filter(Boolean),
     () => [],
   );

@@ -1,10 +1,11 @@
-import { existsSync, rmSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { StatePaths } from '../../config/paths.ts';
 import { withConnection } from '../../storage/database.ts';
 import { childrenOf, filesIn } from '../../storage/listing.ts';
 import { sum } from '../../support/collections.ts';
 import { messageOf } from '../../support/error.ts';
+import { removePath } from '../../support/locked-files.ts';
 
 /** Memory, the ledger and the audit log are not among them. */
 export const PURGEABLE = ['indexes', 'orphans', 'vectors', 'models', 'versions', 'outputs'] as const;
@@ -37,7 +38,7 @@ export function storageUse(paths: StatePaths): { area: Area; bytes: number }[] {
 export function purgeStorage(paths: StatePaths, area: (typeof PURGEABLE)[number]): { freed: number } {
   const places = locations(paths)[area];
   const freed = bytesIn(places);
-  for (const place of places) rmSync(place, { recursive: true, force: true });
+  for (const place of places) removePath(place, { recursive: true, force: true });
   return { freed };
 }
 

@@ -1,10 +1,10 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
 import { codeOf, PithError } from '../../support/error.ts';
+import { NEUTRAL_FOLDER } from '../../support/programs.ts';
 
 interface Message {
   id?: number | string;
@@ -40,7 +40,7 @@ export class AppServer {
     private readonly handlers: Handlers,
   ) {
     // Never started inside the repository, where a file named `codex` could stand in for the program.
-    const options = { cwd: dirname(process.execPath), detached: HAS_PROCESS_GROUPS, windowsHide: true };
+    const options = { cwd: NEUTRAL_FOLDER, detached: HAS_PROCESS_GROUPS, windowsHide: true };
     this.child = spawn(program, [...args, 'app-server'], options) as ChildProcessWithoutNullStreams;
     let stderr = '';
     this.child.stderr.setEncoding('utf8').on('data', (text: string) => {
@@ -90,8 +90,7 @@ export class AppServer {
     if (pid === undefined) return;
     try {
       if (HAS_PROCESS_GROUPS) process.kill(-pid, 'SIGKILL');
-      else if (exitCode === null)
-        spawn.sync('taskkill', ['/pid', `${pid}`, '/t', '/f'], { cwd: dirname(process.execPath) });
+      else if (exitCode === null) spawn.sync('taskkill', ['/pid', `${pid}`, '/t', '/f'], { cwd: NEUTRAL_FOLDER });
     } catch {
       // The group is already empty.
     }
