@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { ensureString } from 'ensure-string';
 
-/** UTF-8, or UTF-16 where a byte order mark says so. The mark itself is dropped. */
+/** UTF-16 where a byte order mark says so, else UTF-8 if it is valid, else Latin-1. The mark itself is dropped. */
 export function decodeText(bytes: Uint8Array): string {
-  return legacyHookDecode(bytes);
+  return ensureString(bytes);
 }
 
 export function sha256(data: Uint8Array | string): string {

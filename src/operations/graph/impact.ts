@@ -3,6 +3,7 @@ import { Document } from '../../context/document.ts';
 import { changedUnits, changesSince, type FileChange } from '../../graph/changes.ts';
 import { graphOf, type Link } from '../../graph/graph.ts';
 import { type SliceOptions, sliceAround, testsReaching } from '../../graph/impact.ts';
+import { reasonToSkipBytes } from '../../index/content-rules.ts';
 import { languageIdOf } from '../../languages/detect.ts';
 import { callKey } from '../../languages/references.ts';
 import { languageById } from '../../languages/table.ts';
@@ -116,7 +117,7 @@ async function ofDiff(
 ): Promise<Draft> {
   const { snapshot, repository } = opened;
   const graph = graphOf(snapshot);
-  const { commit, files: all } = await changesSince(repository.root, since);
+  const { commit, files: all } = await changesSince(snapshot, repository.root, since);
   const files = all.filter(({ path }) => !isSecretFile(path));
   const removed = await removedSymbols(call, opened, commit, files);
   const unitsByFile = files.map((file) => ({ ...file, units: changedUnits(snapshot, file) }));
@@ -186,7 +187,7 @@ async function removedSymbols(
     );
   for (const { path } of shrunk.slice(0, MAX_OLD_FILES)) {
     const bytes = await runGit(repository.root, ['cat-file', 'blob', `${commit}:./${path}`]);
-    if (!bytes || bytes.length > call.config.index.max_file_bytes || bytes.includes(0)) continue;
+    if (!bytes || bytes.length > call.config.index.max_file_bytes || reasonToSkipBytes(path, bytes)) continue;
     const { symbols } = (await new Document(path, bytes, { pool: call.engine.pool }).parse()).outline;
     const file = snapshot.fileAt(path);
     const kept = new Set(file && snapshot.outline(file).symbols.map(({ qualifiedName }) => qualifiedName));
