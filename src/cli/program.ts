@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { messageOf, PithError } from '../support/error.ts';
+import { asPithError } from '../support/error.ts';
 import { VERSION } from '../support/package.ts';
 import { COMMANDS, type CommandEntry } from './commands.ts';
 import { printError } from './output.ts';
@@ -17,7 +17,8 @@ export async function runProgram(args: string[]): Promise<void> {
     }
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
-    printError(`[${error instanceof PithError ? error.code : 'internal_error'}] ${messageOf(error)}`);
+    const { code, message } = asPithError(error);
+    printError(`[${code}] ${message}`);
     process.exitCode = 1;
   }
 }

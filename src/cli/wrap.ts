@@ -9,7 +9,7 @@ import { RecoveryStore } from '../shell/recovery.ts';
 import { DEFAULT_SHELL_SETTINGS, learnedThresholds, type QuickSettings, shellSettings } from '../shell/settings.ts';
 import { SHAPES } from '../shell/shapes/index.ts';
 import { newsIn, shortenAndKeep } from '../shell/shorten.ts';
-import { messageOf } from '../support/error.ts';
+import { diskFull, messageOf, NO_ROOM_CODES } from '../support/error.ts';
 import { complain, writeFully } from './descriptors.ts';
 
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
@@ -60,10 +60,13 @@ async function runShortened(
   const child: ChildProcess = spawn(...invocation, { stdio: ['inherit', 'pipe', 'pipe'] });
   const store = new RecoveryStore(paths.state, settings);
   const cwd = process.cwd();
+  let isOutOfRoom = false;
   const outlet: Outlet = {
     write(descriptor, bytes) {
-      // The reader has gone, and the command should find that out as it would unwrapped.
-      if (!writeFully(descriptor, bytes)) child.stdio[descriptor]?.destroy();
+      const failure = writeFully(descriptor, bytes);
+      // The reader has gone or the disk is full, and the command should find that out as it would unwrapped.
+      if (failure) child.stdio[descriptor]?.destroy();
+      isOutOfRoom ||= NO_ROOM_CODES.some((code) => code === failure);
     },
     news: (piece) => newsIn(command, piece, settings.filters),
     shorten(output, ending) {
@@ -83,7 +86,9 @@ async function runShortened(
   }, INSPECT_EVERY_MS);
   const ending = await endOf(child);
   held.finish({ exitCode: ending.exitCode, isPartial: signals.size > 0 || !!ending.signal });
-  return ending;
+  if (!isOutOfRoom) return ending;
+  complain(`[disk_full] ${diskFull("the command's output is incomplete").message}`);
+  return { ...ending, exitCode: ending.exitCode || 1 };
 }
 
 /** Returns the signals received so far. Call it before the command starts, so that none falls in between. */

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import {
   accessSync,
+  appendFileSync,
   chmodSync,
   chownSync,
   constants,
@@ -13,6 +14,7 @@ import {
   realpathSync,
   rmdirSync,
   statSync,
+  truncateSync,
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -70,11 +72,24 @@ export class UserFile {
       });
       if (stats) chmodSync(partial, stats.mode);
       if (stats && process.getuid?.() === 0) chownSync(partial, stats.uid, stats.gid);
-      if ((stats?.nlink ?? 1) > 1 || !replace(this.path, partial)) writeFileSync(this.path, this.mark + text);
+      if ((stats?.nlink ?? 1) > 1 || !replace(this.path, partial)) overwrite(this.path, Buffer.from(this.mark + text));
     } finally {
       removePath(partial, { force: true });
     }
   }
+}
+
+/** The file grows first, so that a full disk stops the write before any of the old text is gone. */
+function overwrite(file: string, bytes: Buffer): void {
+  const { size } = statSync(file);
+  try {
+    appendFileSync(file, bytes.subarray(size));
+  } catch (error) {
+    truncateSync(file, size);
+    throw error;
+  }
+  writeFileSync(file, bytes, { flag: 'r+' });
+  truncateSync(file, bytes.length);
 }
 
 /** False for a file that is mounted by itself, as a container's settings often are. */

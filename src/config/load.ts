@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse, TomlError } from 'smol-toml';
 import { stampAt } from '../storage/stamp.ts';
-import { PithError } from '../support/error.ts';
+import { fileProblem, PithError } from '../support/error.ts';
 import { decodeText } from '../support/text.ts';
 import { type Config, configSchema } from './schema.ts';
 
@@ -14,9 +14,17 @@ export class ConfigFile {
   current(): Config {
     const stamp = stampAt(this.path);
     if (this.loaded?.stamp !== stamp) {
-      this.loaded = { stamp, config: parseConfig(stamp ? decodeText(readFileSync(this.path)) : '', this.path) };
+      this.loaded = { stamp, config: parseConfig(stamp ? this.read() : '', this.path) };
     }
     return this.loaded.config;
+  }
+
+  private read(): string {
+    try {
+      return decodeText(readFileSync(this.path));
+    } catch (error) {
+      throw new PithError('invalid_config', `${this.path} ${fileProblem(error)}.`);
+    }
   }
 }
 

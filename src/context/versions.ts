@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import type { StatePaths } from '../config/paths.ts';
 import { Database, deleteDatabase, isDamaged } from '../storage/database.ts';
 import { sha256 } from '../support/text.ts';
@@ -16,6 +17,7 @@ const MIGRATIONS = [
   `CREATE TABLE texts (id INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE, text BLOB NOT NULL);
    CREATE TABLE versions (version TEXT PRIMARY KEY, path TEXT, view TEXT, text INTEGER NOT NULL) WITHOUT ROWID;
    CREATE INDEX versions_by_text ON versions (text)`,
+  'DELETE FROM versions; ALTER TABLE versions ADD COLUMN sum INTEGER',
 ];
 
 const KEPT_CHARACTERS = 64 * 1024 * 1024;
@@ -31,6 +33,11 @@ export function versionOf({ hash, path }: Document, view: string): string {
   return `v${String(number % 10 ** DIGITS).padStart(DIGITS, '0')}`;
 }
 
+/** A diff against a damaged text would show changes that nobody made. */
+function sumOf(version: string, { path, view, text }: Held): number {
+  return crc32(text, crc32(`${version} ${path} ${view}`));
+}
+
 /** For `engine.service`. */
 export function openVersions(paths: StatePaths): VersionStore {
   return new VersionStore(join(paths.cache, 'versions.db'));
@@ -43,9 +50,13 @@ export class VersionStore {
   constructor(private readonly path: string) {}
 
   find(version: string): Held | undefined {
-    const sql = 'SELECT path, view, texts.text FROM versions JOIN texts ON versions.text = id WHERE version = ?';
-    const row = this.attempt((database) => database.get<Omit<Held, 'text'> & { text: Uint8Array }>(sql, version));
-    return row && { ...row, text: Buffer.from(row.text).toString() };
+    const sql = 'SELECT path, view, sum, texts.text FROM versions JOIN texts ON versions.text = id WHERE version = ?';
+    const row = this.attempt((database) =>
+      database.get<Omit<Held, 'text'> & { text: Uint8Array; sum: number }>(sql, version),
+    );
+    if (!row) return undefined;
+    const text = Buffer.from(row.text ?? '').toString();
+    return row.sum === sumOf(version, { ...row, text }) ? { ...row, text } : undefined;
   }
 
   keep({ hash, path, source }: Document, version: string, view: string): void {
@@ -61,7 +72,8 @@ export class VersionStore {
           database.run('DELETE FROM texts WHERE id < ?', id - KEPT_CHARACTERS);
           database.run('DELETE FROM versions WHERE text < ?', id - KEPT_CHARACTERS);
         }
-        database.run('REPLACE INTO versions VALUES (?, ?, ?, ?)', version, path, view, id);
+        const sum = sumOf(version, { path, view, text: source.text });
+        database.run('REPLACE INTO versions VALUES (?, ?, ?, ?, ?)', version, path, view, id, sum);
       });
     });
   }

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { chmodSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdtempSync } from 'node:fs';
 import type { Server } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
 import { makePrivateFolder, PRIVATE_FILE_MODE } from '../storage/private-files.ts';
-import { removePath, renamePath } from '../support/locked-files.ts';
+import { replaceFile } from '../storage/replace-file.ts';
+import { removePath } from '../support/locked-files.ts';
 import { VERSION } from '../support/package.ts';
 import { type DaemonRecord, recordFile } from './protocol.ts';
 
@@ -24,8 +25,7 @@ export async function publish(
   if (leftover) chmodSync(address, PRIVATE_FILE_MODE);
   const file = recordFile(paths);
   const record: DaemonRecord = { pid: process.pid, version: VERSION, address, commands };
-  writeFileSync(`${file}.new`, JSON.stringify(record), { mode: PRIVATE_FILE_MODE });
-  renamePath(`${file}.new`, file);
+  replaceFile(file, JSON.stringify(record));
   return {
     address,
     withdraw() {

@@ -1,10 +1,10 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
 import { tryLock } from '../storage/database.ts';
-import { PRIVATE_FILE_MODE } from '../storage/private-files.ts';
-import { removePath, renamePath } from '../support/locked-files.ts';
+import { replaceFile } from '../storage/replace-file.ts';
+import { removePath } from '../support/locked-files.ts';
 import { VERSION } from '../support/package.ts';
 
 export interface RunningServer {
@@ -31,8 +31,7 @@ export function announceServer(
     // The lock is the proof of life: unlike a process id, it cannot outlast its holder.
     const unlock = tryLock(`${base}.lock`);
     if (!unlock) return;
-    writeFileSync(`${base}.new`, JSON.stringify(server), { mode: PRIVATE_FILE_MODE });
-    renamePath(`${base}.new`, `${base}.json`);
+    replaceFile(`${base}.json`, JSON.stringify(server));
     process.once('exit', () => {
       unlock();
       forget(base);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ProviderName } from '../config/embeddings.ts';
-import { Database } from '../storage/database.ts';
+import { type Database, UserDatabase } from '../storage/database.ts';
 
 /** What the user agreed to when they switched embeddings on for a repository. */
 export interface Choice {
@@ -55,7 +55,7 @@ export class Choices {
   }
 
   private get database(): Database {
-    this.opened ??= new Database(this.path, MIGRATIONS);
+    this.opened ??= new UserDatabase(this.path, MIGRATIONS);
     return this.opened;
   }
 

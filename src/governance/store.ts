@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
-import { Database } from '../storage/database.ts';
+import { UserDatabase } from '../storage/database.ts';
 
 const MIGRATIONS = [
   `CREATE TABLE rules (
@@ -32,6 +32,6 @@ const MIGRATIONS = [
 ];
 
 /** Rules, activity and the audit log, shared by every process of one user. */
-export function openGovernance({ data }: StatePaths): Database {
-  return new Database(join(data, 'governance.db'), MIGRATIONS);
+export function openGovernance({ data }: StatePaths): UserDatabase {
+  return new UserDatabase(join(data, 'governance.db'), MIGRATIONS);
 }

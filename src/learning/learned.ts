@@ -1,10 +1,10 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
-import { makePrivateFolder, PRIVATE_FILE_MODE } from '../storage/private-files.ts';
+import { replaceFile } from '../storage/replace-file.ts';
 import { stampAt } from '../storage/stamp.ts';
 import { PithError } from '../support/error.ts';
-import { removePath, renamePath } from '../support/locked-files.ts';
+import { removePath } from '../support/locked-files.ts';
 import type { Placement } from './placement.ts';
 import type { Threshold } from './thresholds.ts';
 import type { Topic } from './use.ts';
@@ -53,10 +53,7 @@ export class LearnedFile {
   }
 
   write(learned: Learned): void {
-    const draft = `${this.path}.new`;
-    makePrivateFolder(dirname(draft));
-    writeFileSync(draft, JSON.stringify(learned), { mode: PRIVATE_FILE_MODE });
-    renamePath(draft, this.path);
+    replaceFile(this.path, JSON.stringify(learned));
   }
 
   remove(): void {

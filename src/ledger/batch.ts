@@ -1,8 +1,9 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject, sign, verify } from 'node:crypto';
-import { appendFileSync, closeSync, existsSync, openSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { createOnce, makePrivateFolder, PRIVATE_FILE_MODE } from '../storage/private-files.ts';
-import { codeOf, PithError } from '../support/error.ts';
+import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createOnce } from '../storage/private-files.ts';
+import { replaceFile } from '../storage/replace-file.ts';
+import { fileProblem, PithError } from '../support/error.ts';
 import { allLines, EMPTY_CHAIN, follows, type Head, parseEntry } from './chain.ts';
 import { LEDGER_FORMAT } from './entry.ts';
 import type { Ledger } from './ledger.ts';
@@ -51,20 +52,8 @@ export function signBatch(ledger: Ledger, file: string, first = 1): Manifest {
     public_key: publicKeyOf(key),
   };
   const manifest = { ...claim, signature: sign(null, Buffer.from(JSON.stringify(claim)), key).toString('base64url') };
-  makePrivateFolder(dirname(file));
-  const descriptor = open(file, 'wx');
-  try {
-    let pending = `${JSON.stringify(manifest)}\n`;
-    for (const line of linesOf(ledger.file, size)) {
-      if ((parseEntry(line)?.seq ?? 0) >= first) pending += `${line}\n`;
-      if (pending.length < WRITE_LENGTH) continue;
-      appendFileSync(descriptor, pending);
-      pending = '';
-    }
-    appendFileSync(descriptor, pending);
-  } finally {
-    closeSync(descriptor);
-  }
+  if (existsSync(file)) throw new PithError('invalid_argument', `${file} exists already.`);
+  replaceFile(file, batchPieces(manifest, linesOf(ledger.file, size)));
   return manifest;
 }
 
@@ -132,6 +121,17 @@ function walk(
   return stretch;
 }
 
+function* batchPieces(manifest: Manifest, lines: Iterable<string>): Generator<string> {
+  let pending = `${JSON.stringify(manifest)}\n`;
+  for (const line of lines) {
+    if ((parseEntry(line)?.seq ?? 0) > manifest.after.seq) pending += `${line}\n`;
+    if (pending.length < WRITE_LENGTH) continue;
+    yield pending;
+    pending = '';
+  }
+  yield pending;
+}
+
 function readManifest(line: string): Manifest {
   let manifest: Manifest;
   let isSigned: boolean;
@@ -152,21 +152,15 @@ function failure(message: string): PithError {
   return new PithError('verification_failed', message);
 }
 
-function open(file: string, flags: string): number {
-  try {
-    return openSync(file, flags, PRIVATE_FILE_MODE);
-  } catch (error) {
-    const cause = { ENOENT: 'does not exist', EEXIST: 'exists already' }[codeOf(error) ?? ''];
-    throw new PithError('invalid_argument', `${file} ${cause ?? `cannot be opened (${codeOf(error)})`}.`);
-  }
-}
-
 function* linesOf(file: string, size?: number): Generator<string, undefined> {
-  const descriptor = open(file, 'r');
+  let descriptor: number | undefined;
   try {
+    descriptor = openSync(file, 'r');
     yield* allLines(descriptor, size);
+  } catch (error) {
+    throw new PithError('invalid_argument', `${file} ${fileProblem(error)}.`);
   } finally {
-    closeSync(descriptor);
+    if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 
@@ -179,7 +173,14 @@ function signingKey(ledger: Ledger): KeyObject {
   if (!existsSync(file)) {
     createOnce(file, generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' }).toString());
   }
-  return createPrivateKey(readFileSync(file));
+  try {
+    return createPrivateKey(readFileSync(file));
+  } catch {
+    throw new PithError(
+      'damaged_file',
+      `${file} holds no key that can be read, and was left as it is. Put back a copy, or move it away to get a new key.`,
+    );
+  }
 }
 
 function publicKeyOf(key: KeyObject): string {

@@ -37,8 +37,11 @@ export function parseEntry(line: string): Entry | undefined {
   }
   const isWhole =
     entry &&
-    [entry.seq, entry.sent, entry.baseline].every(Number.isFinite) &&
-    [entry.hash, entry.time, entry.kind, entry.name].every((field) => typeof field === 'string');
+    [entry.seq, entry.sent, entry.baseline, entry.estimated ?? 0].every(Number.isFinite) &&
+    Object.values(entry.usage ?? {}).every((count) => Number.isFinite(count ?? 0)) &&
+    [entry.hash, entry.time, entry.kind, entry.name, entry.repo ?? '', entry.model ?? '', entry.tokenizer ?? ''].every(
+      (field) => typeof field === 'string',
+    );
   return isWhole ? (entry as Entry) : undefined;
 }
 

@@ -1,10 +1,9 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
 import { CLEAN_RUNS_A_STEP } from '../learning/thresholds.ts';
 import type { Use } from '../learning/use.ts';
-import { makePrivateFolder, PRIVATE_FILE_MODE } from '../storage/private-files.ts';
-import { renamePath } from '../support/locked-files.ts';
+import { replaceFile } from '../storage/replace-file.ts';
 import { builtFile } from '../support/package.ts';
 import type { Event, Subject } from './entry.ts';
 
@@ -48,13 +47,30 @@ export function deferUse(paths: StatePaths, use: Use): void {
   leave(paths, { time: Date.now(), use }, CLEAN_RUNS_A_STEP);
 }
 
+/** Nothing if another process has entered it, or if it is damaged. */
+export function readDeferred(file: string): DeferredEvent | DeferredUse | undefined {
+  try {
+    const stored = JSON.parse(readFileSync(file, 'utf8')) as DeferredEvent & DeferredUse;
+    const texts = [
+      stored.kind,
+      stored.name,
+      stored.sentText,
+      stored.baselineText ?? '',
+      stored.repo ?? '',
+      stored.rereads ?? '',
+    ];
+    const isWhole =
+      'sentText' in stored ? texts.every((text) => typeof text === 'string') : !!(stored as DeferredUse).use;
+    return isWhole && new Date(stored.time).toJSON() ? stored : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 function leave(paths: StatePaths, stored: Partial<DeferredEvent>, settleEvery: number): void {
   try {
     const folder = deferredFolder(paths);
-    const file = join(folder, `${stored.time}-${process.pid}-${process.hrtime.bigint()}`);
-    makePrivateFolder(folder);
-    writeFileSync(file, JSON.stringify(stored), { mode: PRIVATE_FILE_MODE });
-    renamePath(file, `${file}.json`);
+    replaceFile(join(folder, `${stored.time}-${process.pid}-${process.hrtime.bigint()}.json`), JSON.stringify(stored));
     if (readdirSync(folder).length % settleEvery === 0) settleInBackground();
   } catch {
     // The entry is lost, and with it only a claim of savings.

@@ -1,17 +1,27 @@
-import { appendFileSync, closeSync, existsSync, fstatSync, openSync, readdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, closeSync, existsSync, fstatSync, openSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
 import { LearnedFile } from '../learning/learned.ts';
-import { TRIALS_TABLE, Trials } from '../learning/trials.ts';
+import { type Moment, TRIALS_TABLE, Trials } from '../learning/trials.ts';
+import type { Use } from '../learning/use.ts';
 import { Database, deleteDatabase, isDamaged } from '../storage/database.ts';
 import { PRIVATE_FILE_MODE } from '../storage/private-files.ts';
-import { removePath } from '../support/locked-files.ts';
+import { PithError } from '../support/error.ts';
+import { removePath, renamePath } from '../support/locked-files.ts';
 import { clip } from '../support/text.ts';
 import { type CountTokens, type Tokenizer, tokenCounter } from '../tokens/count.ts';
 import { EMPTY_CHAIN, endsLine, lastEntries, parseEntry, readLines, seal } from './chain.ts';
-import { type DeferredEvent, type DeferredUse, deferredFolder } from './deferred.ts';
+import { type DeferredEvent, deferredFolder, readDeferred } from './deferred.ts';
 import { type Entry, type Event, LEDGER_FORMAT, type Subject, usesTokenizer } from './entry.ts';
-import { type Grouping, readTotals, storeTotals, TOTALS_TABLE, type Total, type TotalsFilter } from './totals.ts';
+import {
+  type Grouping,
+  readTotals,
+  storeTotals,
+  TOTALS_TABLE,
+  type Total,
+  type TotalsFilter,
+  totalsChecksum,
+} from './totals.ts';
 
 const MIGRATIONS = [
   `${TOTALS_TABLE};
@@ -26,6 +36,7 @@ const ENTRIES_PER_SUM = 256;
 /** How long a text is taken to stay in an agent's context. */
 const SUBJECT_LIFE_MS = 60 * 60 * 1000;
 const MAX_NAME_LENGTH = 100;
+const ENTRY_MARK = /(?:@(\d+))?\.json$/;
 
 /** For `engine.service`. */
 export function openLedger(paths: StatePaths): Ledger {
@@ -61,8 +72,12 @@ export class Ledger {
 
   /** One row for each day, name and so on; without `by`, one row in all. */
   totals(by?: Grouping, filter: TotalsFilter = {}): Total[] {
-    while (!this.locked((descriptor, size) => this.sumMore(descriptor, size)));
-    return readTotals(this.database, by, filter);
+    for (;;) {
+      const totals = this.locked(
+        (descriptor, size) => this.sumMore(descriptor, size) && readTotals(this.database, by, filter),
+      );
+      if (totals) return totals;
+    }
   }
 
   /** A live feed: the last `count` entries, then, given the cursor of the previous call, those since. */
@@ -143,11 +158,21 @@ export class Ledger {
       approximate: (model !== undefined && !usesTokenizer(model, tokenizer)) || undefined,
       usage,
     };
+    if (event.use) this.observe(event.use, { seq: entry.seq, time, sent });
     const { line, hash } = seal(entry, head);
-    // What a torn write left stays, on a line of its own.
+    // Last, as nothing can undo it. What a torn write left stays, on a line of its own.
     appendFileSync(descriptor, `${endsLine(descriptor, size) ? '' : '\n'}${line}\n`);
-    if (event.use) this.trials.observe(event.use, { seq: entry.seq, time, sent });
     return { ...entry, hash };
+  }
+
+  private observe(use: Use, moment: Moment): void {
+    try {
+      this.trials.observe(use, moment);
+    } catch (error) {
+      if (error instanceof PithError) throw error;
+      // A damaged trial would otherwise stop every later entry.
+      this.database.exec('DELETE FROM trials');
+    }
   }
 
   private sentBefore(id: string, time: number): Subject['sent'] | undefined {
@@ -164,36 +189,40 @@ export class Ledger {
   }
 
   private settleFile(file: string, tokenizer: Tokenizer, countTokens: CountTokens): void {
-    let deferred: DeferredEvent | DeferredUse;
-    try {
-      deferred = JSON.parse(readFileSync(file, 'utf8')) as DeferredEvent | DeferredUse;
-    } catch {
-      // Another process has entered it, or a crash left it empty.
+    const deferred = readDeferred(file);
+    if (!deferred) {
       removePath(file, { force: true });
       return;
     }
     const event = 'sentText' in deferred ? counted(deferred, tokenizer, countTokens) : deferred;
     this.locked((descriptor, size) => {
       if (!existsSync(file)) return;
-      if ('sent' in event) {
-        const subject = event.baseline?.subject;
-        const counts = !subject || this.sentBefore(subject.id, event.time ?? Date.now()) === 'view';
-        if (counts) this.appendAt(descriptor, size, event);
-      } else {
-        const [{ seq } = EMPTY_CHAIN] = lastEntries(descriptor, size, 1);
-        this.trials.observe(event.use, { seq, time: event.time, sent: 0 });
+      const [{ seq } = EMPTY_CHAIN] = lastEntries(descriptor, size, 1);
+      if (!('sent' in event)) this.observe(event.use, { seq, time: event.time, sent: 0 });
+      else if (this.isDue(event) && !wasEntered(file, event, descriptor, size, seq)) {
+        // The name says which entry it becomes, so that a kill before its removal cannot have it entered twice.
+        const marked = file.replace(ENTRY_MARK, `@${seq + 1}.json`);
+        renamePath(file, marked);
+        this.appendAt(descriptor, size, event);
+        removePath(marked);
       }
-      removePath(file);
+      removePath(file, { force: true });
     });
+  }
+
+  /** A host's own read counts only against a text that Pith had cut. */
+  private isDue({ baseline, time = Date.now() }: Event): boolean {
+    return !baseline?.subject || this.sentBefore(baseline.subject.id, time) === 'view';
   }
 
   /** Adds the next stretch of the file to the totals. Says whether they are now complete. */
   private sumMore(descriptor: number, size: number): boolean {
     const { database } = this;
-    const hashBefore = (offset: number): string => lastEntries(descriptor, offset, 1)[0]?.hash ?? '';
-    let { bytes, hash } = database.get('SELECT * FROM summed') as { bytes: number; hash: string };
-    if (bytes > size || hashBefore(bytes) !== hash) {
-      // The file was cut or replaced.
+    const sealAt = (offset: number): string =>
+      `${lastEntries(descriptor, offset, 1)[0]?.hash} ${totalsChecksum(database)}`;
+    let { bytes = -1, hash } = database.get<{ bytes: number; hash: string }>('SELECT * FROM summed') ?? {};
+    if (!Number.isInteger(bytes) || bytes < 0 || bytes > size || sealAt(bytes) !== hash) {
+      // The file was cut or replaced, or the sums are damaged.
       database.exec('DELETE FROM totals');
       bytes = 0;
     } else if (bytes === size) return true;
@@ -202,10 +231,17 @@ export class Ledger {
       database,
       lines.flatMap((line) => parseEntry(line) ?? []),
     );
-    database.run('UPDATE summed SET bytes = ?, hash = ?', next, hashBefore(next));
+    database.exec('DELETE FROM summed');
+    database.run('INSERT INTO summed VALUES (?, ?)', next, sealAt(next));
     database.run('DELETE FROM subjects WHERE time < ?', Date.now() - 24 * SUBJECT_LIFE_MS);
     return next === size;
   }
+}
+
+function wasEntered(file: string, { name, time }: Event, descriptor: number, size: number, lastSeq: number): boolean {
+  const seq = Number(ENTRY_MARK.exec(file)?.[1] ?? Infinity);
+  const entry = seq <= lastSeq ? lastEntries(descriptor, size, lastSeq - seq + 1)[0] : undefined;
+  return entry?.name === clip(name, MAX_NAME_LENGTH) && Date.parse(entry.time) === time;
 }
 
 function counted(deferred: DeferredEvent, tokenizer: Tokenizer, countTokens: CountTokens): Event {

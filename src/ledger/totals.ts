@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import type { Database } from '../storage/database.ts';
 import { type Entry, USAGE_CLASSES } from './entry.ts';
 
@@ -47,8 +48,8 @@ export function addEntry(counts: Counts, entry: Entry): void {
 export function storeTotals(database: Database, entries: Entry[]): void {
   const rows = new Map<string, Counts>();
   for (const entry of entries) {
-    const { time, kind, name, repo = '', model = '', tokenizer } = entry;
-    const key = JSON.stringify([time.slice(0, 10), kind, name, repo, model, tokenizer ?? '']);
+    const { time, kind, name, repo, model, tokenizer } = entry;
+    const key = JSON.stringify([time.slice(0, 10), kind, name, repo ?? '', model ?? '', tokenizer ?? '']);
     const counts = rows.get(key) ?? noCounts();
     rows.set(key, counts);
     addEntry(counts, entry);
@@ -67,4 +68,9 @@ export function readTotals(database: Database, by: Grouping | undefined, filter:
     filter.repo ?? null,
     filter.kind ?? null,
   );
+}
+
+export function totalsChecksum(database: Database): number {
+  const fields = [...GROUPINGS, ...COUNTERS].map((name) => `quote(${name})`).join(' || ');
+  return crc32(database.get<{ rows: string | null }>(`SELECT group_concat(${fields}) AS rows FROM totals`)?.rows ?? '');
 }

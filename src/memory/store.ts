@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
-import { Database } from '../storage/database.ts';
-import { messageOf, PithError } from '../support/error.ts';
+import { UserDatabase } from '../storage/database.ts';
 
 /**
  * Words are split before they are stored (`terms.ts`), so FTS5 only has to cut at spaces. Each is indexed behind its
@@ -115,18 +114,10 @@ export const MEMORY_MIGRATIONS = [
 ];
 
 /** It lies with the user's data, where neither reindexing nor clearing the cache reaches. */
-export function openMemory(paths: StatePaths): Database {
-  try {
-    const database = new Database(memoryPath(paths), MEMORY_MIGRATIONS);
-    database.exec('PRAGMA foreign_keys = ON');
-    return database;
-  } catch (error) {
-    if (error instanceof PithError) throw error;
-    throw new PithError(
-      'memory_unavailable',
-      `Cannot open memory.db in Pith's data folder, and left it as it is: ${messageOf(error)}`,
-    );
-  }
+export function openMemory(paths: StatePaths): UserDatabase {
+  const database = new UserDatabase(memoryPath(paths), MEMORY_MIGRATIONS);
+  database.exec('PRAGMA foreign_keys = ON');
+  return database;
 }
 
 /** Readers ask first, so that a user who stores nothing pays for no database. */

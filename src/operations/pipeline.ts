@@ -3,7 +3,7 @@ import { type Config, configSchema } from '../config/schema.ts';
 import { takeTagRequest } from '../context/holdings.ts';
 import { StaleSnapshot } from '../index/content-reader.ts';
 import { hasMemory } from '../memory/store.ts';
-import { messageOf, PithError } from '../support/error.ts';
+import { asPithError, messageOf, PithError } from '../support/error.ts';
 import { clip } from '../support/text.ts';
 import { tokenCounter } from '../tokens/count.ts';
 import { Call } from './call.ts';
@@ -126,10 +126,9 @@ async function replyOrError(call: Call | undefined, work: () => Promise<Reply>):
   try {
     return await work();
   } catch (error) {
-    let message = messageOf(error);
+    let { code, message } = asPithError(error);
     for (const { root, id } of call?.touched ?? []) message = message.replaceAll(root, `<${id}>`);
-    const code =
-      error instanceof PithError ? error.code : call?.session.signal?.aborted ? 'cancelled' : 'internal_error';
+    if (code === 'internal_error' && call?.session.signal?.aborted) code = 'cancelled';
     return errorReply(new PithError(code, clip(message, MAX_ERROR_LENGTH)), await tokenCounter());
   }
 }

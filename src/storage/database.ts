@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { constants } from 'node:os';
 import { basename } from 'node:path';
 import type * as sqlite from '@photostructure/sqlite';
-import { messageOf, PithError } from '../support/error.ts';
+import { codeOf, diskFull, messageOf, NO_ROOM_CODES, PithError } from '../support/error.ts';
 import { removePath } from '../support/locked-files.ts';
 import { touchPrivateFile } from './private-files.ts';
 
@@ -11,13 +12,21 @@ export type SqlValue = string | number | null | Uint8Array;
 const BUSY_TIMEOUT_MS = 30_000;
 const WAL_LIMIT_BYTES = 8 * 1024 * 1024;
 
+/** Pith's statements are fixed, so one that does not fit the schema means that the schema is not as it was written. */
+const DAMAGE =
+  /disk image is malformed|file is not a database|malformed database schema|unsupported file format|no such (table|column)|has no column|(table|index|trigger) \S+ already exists/;
+
 // Loaded on first use: commands that open no database do not pay for the addon.
 let library: typeof sqlite | undefined;
 
 function connect(path: string, timeout: number): sqlite.DatabaseSyncInstance {
   touchPrivateFile(path);
   library ??= loadSqlite();
-  return new library.DatabaseSync(path, { timeout });
+  try {
+    return new library.DatabaseSync(path, { timeout });
+  } catch (error) {
+    throw explain(error, path);
+  }
 }
 
 /** Claude Desktop on macOS refuses addons that it has not signed. A recent Node has the same API built in. */
@@ -63,19 +72,23 @@ export class Database {
   }
 
   exec(sql: string): void {
-    this.connection.exec(sql);
+    try {
+      this.connection.exec(sql);
+    } catch (error) {
+      throw this.failure(error);
+    }
   }
 
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {
-    return this.statement(sql).all(...values) as Row[];
+    return this.withStatement(sql, (statement) => statement.all(...values) as Row[]);
   }
 
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
-    return this.statement(sql).get(...values) as Row | undefined;
+    return this.withStatement(sql, (statement) => statement.get(...values) as Row | undefined);
   }
 
   run(sql: string, ...values: SqlValue[]): { changes: number; lastId: number } {
-    const result = this.statement(sql).run(...values);
+    const result = this.withStatement(sql, (statement) => statement.run(...values));
     return { changes: Number(result.changes), lastId: Number(result.lastInsertRowid) };
   }
 
@@ -97,6 +110,10 @@ export class Database {
     if (this.connection.isOpen) this.connection.close();
   }
 
+  protected failure(error: unknown): unknown {
+    return explain(error, this.path);
+  }
+
   private transaction<T>(begin: string, work: () => T): T {
     if (this.connection.isTransaction) return work();
     this.run(begin);
@@ -109,13 +126,17 @@ export class Database {
     }
   }
 
-  private statement(sql: string): sqlite.StatementSyncInstance {
-    let statement = this.statements.get(sql);
-    if (!statement) {
-      statement = this.connection.prepare(sql);
-      this.statements.set(sql, statement);
+  private withStatement<T>(sql: string, use: (statement: sqlite.StatementSyncInstance) => T): T {
+    try {
+      let statement = this.statements.get(sql);
+      if (!statement) {
+        statement = this.connection.prepare(sql);
+        this.statements.set(sql, statement);
+      }
+      return use(statement);
+    } catch (error) {
+      throw this.failure(error);
     }
-    return statement;
   }
 
   /** SQLite does not wait for the lock that this switch needs, and processes that start together race for it. */
@@ -144,6 +165,25 @@ export class Database {
   }
 }
 
+/** Holds what cannot be rebuilt, so its damage is reported, and is never taken for that of a cache. */
+export class UserDatabase extends Database {
+  /** Reads every page. */
+  requireSound(): void {
+    if (this.get<{ quick_check: string }>('PRAGMA quick_check')?.quick_check !== 'ok') throw this.damaged();
+  }
+
+  protected override failure(error: unknown): unknown {
+    return isDamaged(error) ? this.damaged() : super.failure(error);
+  }
+
+  private damaged(): PithError {
+    return new PithError(
+      'damaged_file',
+      `${basename(this.path)} in Pith's data folder is damaged, and was left as it is. Put back a copy, or move it away to start afresh.`,
+    );
+  }
+}
+
 /** Takes a lock across processes that the system frees if its holder dies. Returns its release, or nothing if held. */
 export function tryLock(path: string): (() => void) | undefined {
   const connection = connect(path, 0);
@@ -153,7 +193,7 @@ export function tryLock(path: string): (() => void) | undefined {
   } catch (error) {
     connection.close();
     if (isBusy(error)) return undefined;
-    throw error;
+    throw explain(error, path);
   }
 }
 
@@ -162,6 +202,8 @@ export function withConnection<T>(path: string, work: (connection: sqlite.Databa
   const connection = connect(path, BUSY_TIMEOUT_MS);
   try {
     return work(connection);
+  } catch (error) {
+    throw explain(error, path);
   } finally {
     connection.close();
   }
@@ -175,10 +217,20 @@ function inodeAt(path: string): bigint | undefined {
   return statSync(path, { bigint: true, throwIfNoEntry: false })?.ino;
 }
 
+/** SQLite names no file, and calls most failures to grow one a "disk I/O error". */
+function explain(error: unknown, path: string): unknown {
+  if (codeOf(error) !== 'ERR_SQLITE_ERROR') return error;
+  const { message, systemErrno = 0 } = error as Error & { systemErrno?: number };
+  if (/disk is full/.test(message) || NO_ROOM_CODES.some((code) => constants.errno[code] === systemErrno)) {
+    return diskFull(`${basename(path)} cannot be written`);
+  }
+  return new PithError('storage_failed', `${basename(path)}: ${message}`);
+}
+
 function isBusy(error: unknown): boolean {
   return /database is locked/.test(messageOf(error));
 }
 
 export function isDamaged(error: unknown): boolean {
-  return /database disk image is malformed|file is not a database|malformed database schema/.test(messageOf(error));
+  return DAMAGE.test(messageOf(error));
 }

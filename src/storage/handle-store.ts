@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { removePath, renamePath } from '../support/locked-files.ts';
+import { removePath } from '../support/locked-files.ts';
+import { checksumOf } from './checksum.ts';
 import { makePrivateFolder, PRIVATE_FILE_MODE } from './private-files.ts';
+import { replaceFile } from './replace-file.ts';
 
 export interface StoreLimits {
   keep_hours: number;
@@ -14,19 +16,9 @@ const SWEEP_EVERY_MS = 60_000;
 /** A text of this share of the store does not wait for the next sweep. */
 const LARGE_SHARE = 1 / 1024;
 
-/**
- * Derived from the content, and decimal, because digits take half the tokens that hexadecimal does. The store compares
- * bytes, so the hash need not be strong, and loading a strong one would add a fifth to the wrapper's start.
- */
+/** Derived from the content, and decimal, because digits take half the tokens that hexadecimal does. */
 export function handleFor(prefix: string, text: string): string {
-  let low = 0x811c9dc5;
-  let high = text.length;
-  for (let at = 0; at < text.length; at++) {
-    low = Math.imul(low ^ (low >>> 15) ^ text.charCodeAt(at), 0x2c1b3c6d);
-    high = Math.imul(high ^ (high >>> 13) ^ low, 0x297a2d39);
-  }
-  const number = ((high >>> 12) * 2 ** 32 + (low >>> 0)) % 10 ** HANDLE_DIGITS;
-  return prefix + String(number).padStart(HANDLE_DIGITS, '0');
+  return prefix + String(checksumOf(text) % 10 ** HANDLE_DIGITS).padStart(HANDLE_DIGITS, '0');
 }
 
 /** Texts that a reply refers to by a handle: one owner-only file each, the oldest removed first. */
@@ -50,9 +42,7 @@ export class HandleStore {
       }
       makePrivateFolder(this.folder);
       if (this.isSweepDue(bytes.length)) this.sweep(this.limits.max_store_bytes - bytes.length);
-      const partial = `${file}.${process.pid}`;
-      writeFileSync(partial, bytes, { mode: PRIVATE_FILE_MODE });
-      renamePath(partial, file);
+      replaceFile(file, bytes);
       return handle;
     } catch {
       return undefined;
@@ -66,6 +56,10 @@ export class HandleStore {
 
   purge(): void {
     removePath(this.folder, { recursive: true, force: true });
+  }
+
+  protected forget(handle: string): void {
+    removePath(this.fileOf(handle), { force: true });
   }
 
   private fileOf(handle: string): string {

@@ -22,13 +22,13 @@ export function touchPrivateFile(path: string): void {
 export function createOnce(file: string, text: string): void {
   const draft = `${file}.${process.pid}`;
   makePrivateFolder(dirname(file));
-  writeFileSync(draft, text, { mode: PRIVATE_FILE_MODE });
   try {
+    writeFileSync(draft, text, { mode: PRIVATE_FILE_MODE });
     linkSync(draft, file);
   } catch (error) {
     if (codeOf(error) !== 'EEXIST') throw error;
   } finally {
-    removePath(draft);
+    removePath(draft, { force: true });
   }
 }
 

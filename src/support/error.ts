@@ -15,3 +15,29 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return (error as { code?: string } | undefined)?.code;
 }
+
+/** A full disk, a spent quota, or the limit on a file's size. */
+export const NO_ROOM_CODES = ['ENOSPC', 'EDQUOT', 'EFBIG'] as const;
+
+export function diskFull(cause: string): PithError {
+  return new PithError('disk_full', `The disk is full, or a quota is reached: ${cause}. Make room, then try again.`);
+}
+
+/** Any failure, with the code that a reply gives it. */
+export function asPithError(error: unknown): PithError {
+  if (error instanceof PithError) return error;
+  if (NO_ROOM_CODES.some((code) => code === codeOf(error))) return diskFull(messageOf(error));
+  return new PithError('internal_error', messageOf(error));
+}
+
+const FILE_PROBLEMS: Record<string, string | undefined> = {
+  ENOENT: 'does not exist',
+  EEXIST: 'exists already',
+  EISDIR: 'is a folder, not a file',
+  EACCES: 'may not be opened by this user',
+};
+
+/** Why a file could not be opened or read, in words that follow its name. */
+export function fileProblem(error: unknown): string {
+  return FILE_PROBLEMS[codeOf(error) ?? ''] ?? `cannot be opened (${codeOf(error)})`;
+}

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Database } from '../storage/database.ts';
+import { type Database, UserDatabase } from '../storage/database.ts';
 import { PithError } from '../support/error.ts';
 import { usableRoot } from './roots.ts';
 
@@ -68,7 +68,7 @@ export class Registry {
 
   private get database(): Database {
     if (this.opened?.isOrphaned) this.close();
-    this.opened ??= new Database(this.path, MIGRATIONS);
+    this.opened ??= new UserDatabase(this.path, MIGRATIONS);
     return this.opened;
   }
 }

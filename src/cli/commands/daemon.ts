@@ -1,11 +1,9 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname } from 'node:path';
+import { realLocation, UserFile } from '../../clients/user-file.ts';
 import { announceServer } from '../../daemon/running.ts';
 import { Daemon } from '../../daemon/server.ts';
 import { type ServiceManager, serviceUnit } from '../../daemon/unit.ts';
 import type { Engine } from '../../operations/engine.ts';
-import { renamePath } from '../../support/locked-files.ts';
 import { builtFile } from '../../support/package.ts';
 import { print } from '../output.ts';
 import { parseTwin, twinCommands } from '../tool-command.ts';
@@ -25,12 +23,12 @@ export function writeUnit(manager: ServiceManager, { printOnly }: { printOnly?: 
     print(text.trimEnd());
     return;
   }
-  mkdirSync(dirname(file), { recursive: true });
-  if (existsSync(file) && readFileSync(file, 'utf8') !== text) {
+  const unit = new UserFile(realLocation(file));
+  if (unit.text !== undefined && unit.text !== text) {
     const backup = `${file}.${Date.now()}.bak`;
-    renamePath(file, backup);
+    new UserFile(backup).write(unit.text, { isPrivate: true });
     print(`Kept the earlier unit as ${backup}`);
   }
-  writeFileSync(file, text);
+  unit.write(text, { isPrivate: false });
   print(`Wrote ${file}\nStart it with: ${enable}`);
 }

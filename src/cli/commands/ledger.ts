@@ -1,4 +1,3 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
 import { ConfigFile } from '../../config/load.ts';
@@ -8,6 +7,7 @@ import { learnedReport, learnedText } from '../../learning/report.ts';
 import { type Manifest, signBatch, verifyBatch } from '../../ledger/batch.ts';
 import { Ledger } from '../../ledger/ledger.ts';
 import { gainOf, gainText } from '../../ledger/report.ts';
+import { childrenOf } from '../../storage/listing.ts';
 import { PithError } from '../../support/error.ts';
 import type { DefineCommand } from '../commands.ts';
 import { print } from '../output.ts';
@@ -98,11 +98,12 @@ function batchFolder({ folder }: Ledger): string {
 }
 
 function latestBatch(ledger: Ledger): string {
-  const folder = batchFolder(ledger);
-  const name = existsSync(folder) ? readdirSync(folder).sort().at(-1) : undefined;
-  if (!name)
+  const file = childrenOf(batchFolder(ledger))
+    .sort()
+    .findLast((path) => path.endsWith('.jsonl'));
+  if (!file)
     throw new PithError('not_found', 'There is no batch beside the ledger. Name a file, or run: pith savings sign');
-  return join(folder, name);
+  return file;
 }
 
 function parseDay(text: string): string {

@@ -7,7 +7,7 @@ import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
 import type { Engine } from '../../operations/engine.ts';
 import type { Session } from '../../operations/session.ts';
-import { messageOf, PithError } from '../../support/error.ts';
+import { asPithError, PithError } from '../../support/error.ts';
 import { builtFile } from '../../support/package.ts';
 import { type NodeEnv, refusal, requireOwnOrigin, requireToken } from '../guard.ts';
 import { listen } from '../listen.ts';
@@ -79,8 +79,8 @@ export async function serveDashboard(
     .get('/launch/:ticket', ({ req, redirect }) => redirect(tickets.delete(req.param('ticket')) ? entrance : '/'))
     .get('*', serveStatic({ root: builtFile('dashboard') }))
     .onError((error, { json }) => {
-      const code = error instanceof PithError ? error.code : 'internal_error';
-      return json({ error: { code, message: messageOf(error) } }, code === 'internal_error' ? 500 : 400);
+      const { code, message } = asPithError(error);
+      return json({ error: { code, message } }, code === 'internal_error' ? 500 : 400);
     });
 
   const origin = await listen(createServer(getRequestListener(app.fetch)), port);

@@ -1,7 +1,7 @@
 import { isAdmin } from '../../governance/admin-token.ts';
 import { openGate } from '../../governance/gate.ts';
 import { ADMIN, agentOf } from '../../governance/identity.ts';
-import { codeOf, messageOf, PithError } from '../../support/error.ts';
+import { asPithError, codeOf, messageOf, PithError } from '../../support/error.ts';
 import type { Call } from '../call.ts';
 import { refuseUnreachable } from '../operation.ts';
 import type { Reply } from '../reply.ts';
@@ -30,7 +30,7 @@ export async function govern<Result extends Outcome>(call: Call, next: () => Pro
     if (result.isError) code = codeOf(result.structured.error) ?? 'error';
     return result;
   } catch (error) {
-    code = error instanceof PithError ? error.code : 'internal_error';
+    code = asPithError(error).code;
     throw error;
   } finally {
     const status = !isAdmitted || code === 'admin_required' ? 'denied' : code ? 'error' : 'ok';
@@ -51,10 +51,11 @@ function openedGate({ engine, operation }: Call): ReturnType<typeof openGate> | 
     return engine.service(openGate);
   } catch (error) {
     if (operation.name === 'diagnose') return undefined;
-    if (error instanceof PithError) throw error;
+    const { code, message } = asPithError(error);
+    if (code === 'disk_full' || code === 'newer_format') throw error;
     throw new PithError(
       'governance_unavailable',
-      `Cannot open governance.db in ${engine.paths.data}, which holds the rules for agents: ${messageOf(error)}`,
+      `Cannot open the rules for agents in ${engine.paths.data}: ${message}`,
     );
   }
 }
