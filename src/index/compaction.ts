@@ -53,15 +53,15 @@ function rewrite(store: IndexStore, segmentIds: Set<number>): void {
   const flush = (): void => {
     const merged = store.addSegment(encodeSegment(mergeSegments(parts)));
     let firstUnit = 0;
-    for (const { id, unitCount } of parts.flatMap(({ runs }) => runs)) {
-      database.run('UPDATE contents SET segment = ?, firstUnit = ? WHERE id = ?', merged, firstUnit, id);
-      firstUnit += unitCount;
+    for (const content of parts.flatMap(({ runs }) => runs)) {
+      store.moveContent(content, merged, firstUnit);
+      firstUnit += content.unitCount;
     }
     parts = [];
     units = 0;
   };
   for (const id of segmentIds) {
-    const runs = database.all<Content>('SELECT * FROM contents WHERE segment = ?', id);
+    const runs = store.contentsIn(id);
     const added = sum(runs.map(({ unitCount }) => unitCount));
     if (units + added > MAX_SEGMENT_UNITS) flush();
     if (runs.length) parts.push({ segment: store.segment(id) as Segment, runs });

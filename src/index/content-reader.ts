@@ -69,7 +69,7 @@ export class ContentReader {
     const key = part + content.key;
     let value = facts.get(key);
     if (!value) {
-      const json = this.store.facts(content.id, part);
+      const json = this.store.facts(content, part);
       if (json === undefined) throw new StaleSnapshot();
       value = JSON.parse(json) as Outline | References;
       facts.set(key, value, { size: json.length });

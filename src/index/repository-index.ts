@@ -1,12 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import type { Config } from '../config/schema.ts';
-import { deleteDatabase, isDamaged, tryLock } from '../storage/database.ts';
+import { deleteDatabase, tryLock } from '../storage/database.ts';
 import { compareText } from '../support/collections.ts';
 import { headCommit } from '../workspace/git.ts';
 import { Tree } from '../workspace/tree.ts';
 import { compact } from './compaction.ts';
 import { ContentReader, StaleSnapshot } from './content-reader.ts';
+import { DamagedIndex } from './damage.ts';
 import { ingest } from './ingest.ts';
 import type { Segment } from './segment.ts';
 import { Snapshot } from './snapshot.ts';
@@ -123,15 +124,26 @@ export class RepositoryIndex {
       }
       return true;
     }
-    if (isDamaged(error)) this.discard();
-    return isDamaged(error);
+    if (!(error instanceof DamagedIndex)) return false;
+    const { database } = error;
+    if (database.path !== this.path) return false;
+    // Another call or process may have met the damage first, and started a new index.
+    const isReplaced = database.isOrphaned || (this.opened && this.opened.database !== database);
+    if (!this.opened || this.opened.database === database) this.closeStore();
+    if (!isReplaced) deleteDatabase(this.path);
+    database.close();
+    return true;
   }
 
-  /** Runs SQLite's own check of the stored index. */
+  /** Checks all of the stored index. */
   discardIfDamaged(): boolean {
-    const isSound = this.store.database.get<{ quick_check: string }>('PRAGMA quick_check')?.quick_check === 'ok';
-    if (!isSound) this.discard();
-    return !isSound;
+    try {
+      this.store.verify();
+      return false;
+    } catch (error) {
+      if (!this.recoverFrom(error)) throw error;
+      return true;
+    }
   }
 
   close(): void {
@@ -142,11 +154,6 @@ export class RepositoryIndex {
   private get store(): IndexStore {
     this.opened ??= new IndexStore(this.path, this.root);
     return this.opened;
-  }
-
-  private discard(): void {
-    this.closeStore();
-    deleteDatabase(this.path);
   }
 
   private closeStore(): void {

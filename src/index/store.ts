@@ -1,9 +1,11 @@
+import { randomInt } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { Database } from '../storage/database.ts';
+import type { SqlValue } from '../storage/database.ts';
 import { builtFile } from '../support/package.ts';
 import { sha256 } from '../support/text.ts';
 import type { ParsedSegment } from './batch.ts';
+import { checksum, IndexDatabase } from './damage.ts';
 import { decodeSegment, type Segment } from './segment.ts';
 
 /** What the index holds for one file content in one language. */
@@ -37,19 +39,24 @@ export interface IndexRun {
   settings: string;
 }
 
+type Summed<Row> = Row & { sum: number };
+
+const FACT_PARTS = ['outline', 'refs'] as const;
+
 // Most bytes are in large values, which large pages write in fewer calls.
 const PAGE_BYTES = 16_384;
 
 const SCHEMA = `
-  CREATE TABLE segments (id INTEGER PRIMARY KEY AUTOINCREMENT, size INTEGER NOT NULL, data BLOB NOT NULL);
+  CREATE TABLE segments (id INTEGER PRIMARY KEY, size INTEGER NOT NULL, sum INTEGER, data BLOB NOT NULL);
   CREATE TABLE contents (
     id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, skipped TEXT, segment INTEGER NOT NULL,
-    firstUnit INTEGER, unitCount INTEGER, symbolCount INTEGER, lineCount INTEGER, hasSyntaxErrors INTEGER);
+    firstUnit INTEGER, unitCount INTEGER, symbolCount INTEGER, lineCount INTEGER, hasSyntaxErrors INTEGER, sum INTEGER);
   CREATE INDEX contents_by_segment ON contents (segment);
-  CREATE TABLE facts (content INTEGER PRIMARY KEY, outline TEXT NOT NULL, refs TEXT NOT NULL);
-  CREATE TABLE roots (id INTEGER PRIMARY KEY, root TEXT NOT NULL UNIQUE, run TEXT);
+  CREATE TABLE facts (
+    content INTEGER PRIMARY KEY, outlineSum INTEGER, refsSum INTEGER, outline TEXT NOT NULL, refs TEXT NOT NULL);
+  CREATE TABLE roots (id INTEGER PRIMARY KEY, root TEXT NOT NULL UNIQUE, run TEXT, sum INTEGER);
   CREATE TABLE files (
-    root INTEGER, path TEXT, stamp INTEGER, size INTEGER, content INTEGER, skipped TEXT,
+    root INTEGER, path TEXT, stamp INTEGER, size INTEGER, content INTEGER, skipped TEXT, sum INTEGER,
     PRIMARY KEY (root, path)) WITHOUT ROWID;`;
 
 /** Where the index of a repository and all its worktrees lives. The name changes with the code that makes facts. */
@@ -68,11 +75,11 @@ export function splitContentKey(key: string): [hash: string, language: string] {
 
 /** One root's view of the index database. Contents are shared; which path holds which is per root. */
 export class IndexStore {
-  readonly database: Database;
+  readonly database: IndexDatabase;
   private readonly rootId: number;
 
   constructor(path: string, root: string) {
-    this.database = new Database(path, [SCHEMA], PAGE_BYTES);
+    this.database = new IndexDatabase(path, [SCHEMA], PAGE_BYTES);
     const find = (): number | undefined =>
       this.database.get<{ id: number }>('SELECT id FROM roots WHERE root = ?', root)?.id;
     if (find() === undefined) {
@@ -80,6 +87,7 @@ export class IndexStore {
       removeOtherFormats(path);
     }
     this.rootId = find() as number;
+    this.database.check(Number.isInteger(this.rootId), 'its roots');
   }
 
   /** Changes whenever another connection commits. */
@@ -88,79 +96,141 @@ export class IndexStore {
   }
 
   lastRun(): IndexRun | undefined {
-    const run = this.database.get<{ run: string | null }>('SELECT run FROM roots WHERE id = ?', this.rootId)?.run;
-    return run ? (JSON.parse(run) as IndexRun) : undefined;
+    const row = this.database.get<Summed<{ run: string | null }>>('SELECT * FROM roots WHERE id = ?', this.rootId);
+    if (!row?.run) return undefined;
+    this.database.check(row.sum === checksum([row.run]), 'its last run');
+    return JSON.parse(row.run) as IndexRun;
   }
 
   files(): Map<string, FileRecord> {
-    type Row = [string, number, number, string | null, number | null, string, string | null, ...number[]];
+    type Row = [string, number, number, string | null, number, number | null, string, string | null, ...number[]];
     // One JSON value crosses from SQLite several times faster than thousands of rows.
     const { rows } = this.database.get<{ rows: string }>(
-      `SELECT json_group_array(json_array(path, stamp, size, files.skipped, id, key, contents.skipped, segment,
-         firstUnit, unitCount, symbolCount, lineCount, hasSyntaxErrors)) AS rows
+      `SELECT json_group_array(json_array(path, stamp, size, files.skipped, files.sum, id, key, contents.skipped,
+         segment, firstUnit, unitCount, symbolCount, lineCount, hasSyntaxErrors, contents.sum)) AS rows
        FROM files LEFT JOIN contents ON id = content WHERE root = ? AND (id IS NOT NULL OR content IS NULL)`,
       this.rootId,
     ) as { rows: string };
     const files = new Map<string, FileRecord>();
     for (const row of JSON.parse(rows) as Row[]) {
-      const [path, stamp, size, fileSkipped, id, key, skipped, segment, firstUnit, unitCount, symbolCount, lineCount] =
-        row;
-      const hasSyntaxErrors = row[12] ? 1 : 0;
-      const content: Content | undefined =
-        id === null
-          ? undefined
-          : { id, key, skipped, segment, firstUnit, unitCount, symbolCount, lineCount, hasSyntaxErrors };
-      files.set(path, { stamp, size, content, skipped: fileSkipped ?? undefined });
+      const [path, stamp, size, fileSkipped, sum, id, key, skipped, segment, firstUnit, unitCount, symbolCount] = row;
+      const record: FileRecord = { stamp, size, content: undefined, skipped: fileSkipped ?? undefined };
+      if (id !== null) {
+        const [lineCount, hasSyntaxErrors] = [row[12], row[13] as 0 | 1];
+        const content = { id, key, skipped, segment, firstUnit, unitCount, symbolCount, lineCount, hasSyntaxErrors };
+        record.content = this.checked(content, row[14]);
+      }
+      this.database.check(sum === sumOfFile(path, record), 'a file');
+      files.set(path, record);
     }
     return files;
   }
 
   content(key: string): Content | undefined {
-    return this.database.get<Content>('SELECT * FROM contents WHERE key = ?', key);
+    const row = this.database.get<Summed<Content>>('SELECT * FROM contents WHERE key = ?', key);
+    // SQLite takes the key from its index, and the rest from the row that the index points at.
+    return row && this.checked(row, row.sum);
   }
 
+  contentsIn(segment: number): Content[] {
+    const rows = this.database.all<Summed<Content>>('SELECT * FROM contents WHERE segment = ?', segment);
+    return rows.map((row) => this.checked(row, row.sum));
+  }
+
+  /** Nothing if another process has merged it away. */
   segment(id: number): Segment | undefined {
-    const row = this.database.get<{ data: Uint8Array }>('SELECT data FROM segments WHERE id = ?', id);
+    const { database } = this;
+    const row = database.get<Summed<{ data: Uint8Array }>>('SELECT data, sum FROM segments WHERE id = ?', id);
+    const isSound = row
+      ? row.data instanceof Uint8Array && row.sum === checksum([id], row.data)
+      : !database.get('SELECT 1 FROM contents NOT INDEXED WHERE segment = ?', id);
+    database.check(isSound, 'a segment');
     return row && decodeSegment(row.data);
   }
 
-  facts(content: number, part: 'outline' | 'refs'): string | undefined {
-    return this.database.get<{ json: string }>(`SELECT ${part} AS json FROM facts WHERE content = ?`, content)?.json;
+  /** Nothing if another process has dropped the content. */
+  facts({ id, key }: Pick<Content, 'id' | 'key'>, part: 'outline' | 'refs'): string | undefined {
+    const row = this.database.get<Summed<{ json: string }>>(
+      `SELECT ${part} AS json, ${part}Sum AS sum FROM contents LEFT JOIN facts ON content = id WHERE id = ?`,
+      id,
+    );
+    this.database.check(!row || (typeof row.json === 'string' && row.sum === checksum([key], row.json)), 'facts');
+    return row?.json;
+  }
+
+  /** Reads all that is stored, and throws if any of it is damaged. */
+  verify(): void {
+    const { database } = this;
+    database.read(() => {
+      database.check(database.get<{ quick_check: string }>('PRAGMA quick_check')?.quick_check === 'ok', 'its pages');
+      this.files();
+      for (const { id } of database.all<{ id: number }>('SELECT DISTINCT segment AS id FROM contents')) {
+        this.segment(id);
+        for (const content of this.contentsIn(id)) for (const part of FACT_PARTS) this.facts(content, part);
+      }
+    });
   }
 
   addSegment(data: Uint8Array): number {
-    return this.database.run('INSERT INTO segments (size, data) VALUES (?, ?)', data.length, data).lastId;
+    // Chosen here, since the checksum covers it. No id is used twice, so segments in memory never go out of date.
+    const id = randomInt(2 ** 47);
+    this.database.run('INSERT INTO segments VALUES (?, ?, ?, ?)', id, data.length, checksum([id], data), data);
+    return id;
   }
 
   /** Stored at once, so that an interrupted run resumes. No path points at them before `commit`. */
-  addContents({ segment, contents }: ParsedSegment): Content[] {
+  addContents({ segment: data, contents }: ParsedSegment): Content[] {
     return this.database.write(() => {
-      const segmentId = this.addSegment(segment);
-      return contents.map(({ outline, references, ...parsed }) => {
-        const { key, skipped, firstUnit, unitCount, symbolCount, lineCount } = parsed;
+      const segment = this.addSegment(data);
+      return contents.map((parsed) => {
+        const { key, skipped, firstUnit, unitCount, symbolCount, lineCount, outline, references } = parsed;
         const hasSyntaxErrors = parsed.hasSyntaxErrors ? 1 : 0;
-        const { changes, lastId: id } = this.database.run(
-          'INSERT OR IGNORE INTO contents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)',
-          ...[key, skipped, segmentId, firstUnit, unitCount, symbolCount, lineCount, hasSyntaxErrors],
+        const content: Content = {
+          id: 0,
+          key,
+          skipped,
+          segment,
+          firstUnit,
+          unitCount,
+          symbolCount,
+          lineCount,
+          hasSyntaxErrors,
+        };
+        const values = valuesOf(content);
+        const { changes, lastId } = this.database.run(
+          'INSERT OR IGNORE INTO contents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+          ...values,
+          checksum(values),
         );
         if (!changes) return this.content(key) as Content;
-        this.database.run('INSERT INTO facts VALUES (?, ?, ?)', id, outline, references);
-        return { ...parsed, id, segment: segmentId, hasSyntaxErrors };
+        content.id = lastId;
+        const sums = [checksum([key], outline), checksum([key], references)];
+        this.database.run('INSERT INTO facts VALUES (?, ?, ?, ?, ?)', lastId, ...sums, outline, references);
+        return content;
       });
     });
   }
 
+  moveContent(content: Content, segment: number, firstUnit: number): void {
+    const sum = checksum(valuesOf({ ...content, segment, firstUnit }));
+    const sql = 'UPDATE contents SET segment = ?, firstUnit = ?, sum = ? WHERE id = ?';
+    this.database.run(sql, segment, firstUnit, sum, content.id);
+  }
+
   /** Switches all changed paths in one step. A path with no record is removed. */
   commit(changes: Map<string, FileRecord | undefined>, run: IndexRun): void {
-    this.database.write(() => {
+    const { database, rootId } = this;
+    database.write(() => {
       for (const [path, record] of changes) {
-        if (!record) this.database.run('DELETE FROM files WHERE root = ? AND path = ?', this.rootId, path);
+        if (!record) database.run('DELETE FROM files WHERE root = ? AND path = ?', rootId, path);
         else {
           const values = [record.stamp, record.size, record.content?.id ?? null, record.skipped ?? null];
-          this.database.run('REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)', this.rootId, path, ...values);
+          const sum = sumOfFile(path, record);
+          database.run('REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)', rootId, path, ...values, sum);
         }
       }
-      this.database.run('UPDATE roots SET run = ? WHERE id = ?', JSON.stringify(run), this.rootId);
+      const json = JSON.stringify(run);
+      database.run('UPDATE roots SET run = ?, sum = ? WHERE id = ?', json, checksum([json]), rootId);
     });
   }
 
@@ -168,6 +238,20 @@ export class IndexStore {
   clearContents(): void {
     this.database.write(() => this.database.exec('DELETE FROM contents; DELETE FROM facts; DELETE FROM segments'));
   }
+
+  private checked(content: Content, sum: number): Content {
+    this.database.check(sum === checksum(valuesOf(content)), 'a content');
+    return content;
+  }
+}
+
+function valuesOf(content: Content): SqlValue[] {
+  const { key, skipped, segment, firstUnit, unitCount, symbolCount, lineCount, hasSyntaxErrors } = content;
+  return [key, skipped, segment, firstUnit, unitCount, symbolCount, lineCount, hasSyntaxErrors];
+}
+
+function sumOfFile(path: string, { stamp, size, content, skipped }: FileRecord): number {
+  return checksum([path, stamp, size, content?.key, skipped]);
 }
 
 function removeOtherFormats(path: string): void {

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { indexPath } from '../../src/index/store.ts';
 import { connect } from '../support/mcp.ts';
@@ -75,4 +76,29 @@ test('a damaged index, and one of another format, rebuild by themselves', () => 
   expect(project.run(['search', 'found']).stdout).toContain('a.py:1 found');
   expect(existsSync(older)).toBe(false);
   expect(readdirSync(project.root).sort()).toEqual(['.git', 'a.py']);
+});
+
+test('whichever byte of the index changes, it says the same', async () => {
+  const project = new Project({
+    'a.py': 'from b import lost\ndef found(): lost()',
+    'b.py': 'def lost(): pass',
+    'c.bin': '\0',
+  });
+  const everything = async () => {
+    const engine = project.newEngine({ longLived: false });
+    const { text } = await project.call('search_source', { query: 'found lost' }, { engine });
+    const callers = await project.call('inspect_symbol', { query: 'lost', view: 'full' }, { engine });
+    engine.close();
+    return [text, callers.text];
+  };
+  const expected = await everything();
+  expect(expected[1]).toContain('found');
+  const sound = readFileSync(databaseOf(project));
+  // Most of so small a file is unused.
+  const used = [...sound.keys()].filter((at) => sound[at] !== 0);
+  const damage = fc.asyncProperty(fc.constantFrom(...used), fc.nat(7), async (at, bit) => {
+    writeFileSync(databaseOf(project), sound.with(at, sound[at] ^ (1 << bit)));
+    expect(await everything()).toEqual(expected);
+  });
+  await fc.assert(damage, { seed: 1, numRuns: 40 });
 });

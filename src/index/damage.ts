@@ -1,0 +1,59 @@
+import { crc32 } from 'node:zlib';
+import { Database, type SqlValue } from '../storage/database.ts';
+import { messageOf, PithError } from '../support/error.ts';
+
+/** The stored index is not what was written. It is deleted, and the call is run again on a new one. */
+export class DamagedIndex extends PithError {
+  constructor(
+    cause: string,
+    readonly database: Database,
+  ) {
+    super('index_damaged', `The index is damaged (${cause}). Try again.`);
+  }
+}
+
+/** SQLite checks the shape of its pages but not the values in them, so each row carries this. */
+export function checksum(values: unknown[], data: string | Uint8Array = ''): number {
+  const ofValues = crc32(values.join());
+  return data.length ? crc32(data, ofValues) : ofValues;
+}
+
+// A changed byte can cause almost any error, so this lists the ones that have another cause.
+const NOT_DAMAGE = /is locked|locking protocol|disk is full|disk I\/O|unable to open|out of memory|not open|finalized/i;
+
+/** A database whose statements are fixed and whose name holds its format, so one that fails shows damage. */
+export class IndexDatabase extends Database {
+  override pragma(name: string): number {
+    const value = super.pragma(name);
+    this.check(name !== 'user_version' || value === 0 || value === 1, 'its header');
+    return value;
+  }
+
+  override exec(sql: string): void {
+    this.guarded(() => super.exec(sql));
+  }
+
+  override all<Row>(sql: string, ...values: SqlValue[]): Row[] {
+    return this.guarded(() => super.all<Row>(sql, ...values));
+  }
+
+  override get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
+    return this.guarded(() => super.get<Row>(sql, ...values));
+  }
+
+  override run(sql: string, ...values: SqlValue[]): { changes: number; lastId: number } {
+    return this.guarded(() => super.run(sql, ...values));
+  }
+
+  check(isSound: boolean, what: string): void {
+    if (!isSound) throw new DamagedIndex(what, this);
+  }
+
+  private guarded<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      throw NOT_DAMAGE.test(messageOf(error)) ? error : new DamagedIndex(messageOf(error), this);
+    }
+  }
+}
