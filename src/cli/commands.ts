@@ -107,6 +107,11 @@ export const COMMANDS: readonly CommandEntry[] = [
     load: async () => (await import('./commands/registry.ts')).unregister,
   },
   {
+    name: 'harden',
+    summary: 'Make stored state owner-only, or report what is not.',
+    load: async () => (await import('./commands/harden.ts')).harden,
+  },
+  {
     name: 'memory',
     summary: 'List, search, delete, export and import what agents have stored.',
     load: async () => (await import('./commands/memory.ts')).memory,

@@ -26,6 +26,8 @@ export async function callAnywhere(
   name: string,
   args: Record<string, unknown>,
 ): Promise<Reply> {
+  // The daemon would answer from every repository.
+  if (engine.options.roots) return callOperation(engine, session, name, args);
   const { signal, onProgress, toolsets, folder, ...plain } = session;
   const job = (): Job => ({
     kind: 'call',
@@ -38,5 +40,6 @@ export async function callAnywhere(
 }
 
 export async function warmAnywhere(engine: Engine, folder: string): Promise<void> {
-  if (!(await askDaemon(engine.paths, () => ({ kind: 'warm', folder: resolve(folder) })))) await engine.warm(folder);
+  const job = (): Job => ({ kind: 'warm', folder: resolve(folder) });
+  if (engine.options.roots || !(await askDaemon(engine.paths, job))) await engine.warm(folder);
 }

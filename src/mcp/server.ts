@@ -11,6 +11,7 @@ import { INSTRUCTIONS, listTools } from './listing.ts';
 export interface ServerOptions {
   /** The workspace, unless the client names one by its roots. */
   folder: string;
+  ignoresClientRoots?: boolean;
   toolsets: ReadonlySet<Toolset>;
   outputMode: OutputMode;
   schemaProfile: SchemaProfile;
@@ -47,7 +48,7 @@ export function createServer({ surface, identity, call, warm, onListed }: Connec
 
   let workspace: Promise<string> | undefined;
   const folder = (): Promise<string> => {
-    workspace ??= firstRoot(server).then((root) => {
+    workspace ??= firstRoot(server, options).then((root) => {
       // A failure here comes again, with its reason, in the reply to the first call.
       warm?.(root ?? options.folder).catch(() => {});
       return root ?? options.folder;
@@ -92,8 +93,8 @@ export function createServer({ surface, identity, call, warm, onListed }: Connec
   return server;
 }
 
-async function firstRoot(server: Server): Promise<string | undefined> {
-  if (!server.getClientCapabilities()?.roots) return undefined;
+async function firstRoot(server: Server, { ignoresClientRoots }: ServerOptions): Promise<string | undefined> {
+  if (ignoresClientRoots || !server.getClientCapabilities()?.roots) return undefined;
   try {
     const { roots } = await server.listRoots(undefined, { timeout: ROOTS_TIMEOUT_MS });
     const root = roots.find(({ uri }) => uri.startsWith('file:'));

@@ -11,12 +11,14 @@ import { editedFiles } from '../search/recent-edits.ts';
 import { countBy } from '../support/collections.ts';
 import { tokenCounter } from '../tokens/count.ts';
 import { Registry } from '../workspace/registry.ts';
-import { Repositories, type Repository } from '../workspace/repositories.ts';
+import { named, Repositories, type Repository } from '../workspace/repositories.ts';
 
 export interface EngineOptions {
   /** Whether it will serve more than one call, which makes watching files worth its cost. */
   longLived: boolean;
   paths?: StatePaths;
+  /** Canonical folders to serve in place of the workspace, the registered repositories and Zoekt. */
+  roots?: string[];
 }
 
 interface Closable {
@@ -45,6 +47,8 @@ export class Engine {
   }
 
   repositories(folder: string, config: Config): Repositories {
+    const { roots } = this.options;
+    if (roots) return new Repositories(folder, named(roots, this.registry.list()), true, []);
     const registeredOnly = config.registered_only || !!config.server.registered_only;
     const remote = Object.keys(config.zoekt).map((id) => ({ id }));
     return new Repositories(folder, this.registry.list(), registeredOnly, remote);

@@ -1,5 +1,5 @@
-import { appendFileSync, existsSync, linkSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { appendFileSync, existsSync, linkSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { codeOf } from '../support/error.ts';
 import { removePath } from '../support/locked-files.ts';
 
@@ -30,12 +30,4 @@ export function createOnce(file: string, text: string): void {
   } finally {
     removePath(draft, { force: true });
   }
-}
-
-/** Everything at or under `path` that other users of this machine may access. */
-export function exposedPaths(path: string): string[] {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats || process.platform === 'win32') return [];
-  const children = stats.isDirectory() ? readdirSync(path).flatMap((name) => exposedPaths(join(path, name))) : [];
-  return stats.mode & 0o077 ? [path, ...children] : children;
 }

@@ -115,6 +115,16 @@ export function describe(id: string, root: string, origin: Repository['origin'])
   return { id, root, origin, family, hasSiblings: !!layout && hasLinkedWorktrees(layout) };
 }
 
+/** Each root under its registered id, or else its folder's name. */
+export function named(roots: string[], registered: Registration[]): Registration[] {
+  const all: Registration[] = [];
+  for (const root of new Set(roots)) {
+    const known = registered.find((candidate) => candidate.root === root);
+    all.push(known ?? { id: unusedId(basename(root), [...all, ...registered]), root });
+  }
+  return all;
+}
+
 export function unusedId(wanted: string, taken: { id: string }[]): string {
   let id = wanted;
   for (let suffix = 2; taken.some((entry) => entry.id === id); suffix++) id = `${wanted}-${suffix}`;

@@ -4,8 +4,8 @@ import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { LearnedFile } from '../../src/learning/learned.ts';
 import { withConnection } from '../../src/storage/database.ts';
-import { exposedPaths } from '../../src/storage/private-files.ts';
 import { connect } from '../support/mcp.ts';
+import { exposedPaths } from '../support/modes.ts';
 import { Project } from '../support/project.ts';
 import { hook, learned, moveOn, python, thresholds } from './support.ts';
 

@@ -4,7 +4,7 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileS
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { RecoveryStore } from '../../src/shell/recovery.ts';
-import { exposedPaths } from '../../src/storage/private-files.ts';
+import { exposedPaths } from '../support/modes.ts';
 import { PITH, Project } from '../support/project.ts';
 import { fixture } from './fixtures.ts';
 import { isRunning } from './processes.ts';

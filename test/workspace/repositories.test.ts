@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { exposedPaths } from '../../src/storage/private-files.ts';
 import { wslAdvice } from '../../src/workspace/wsl.ts';
+import { exposedPaths } from '../support/modes.ts';
 import { Project } from '../support/project.ts';
 
 test('pitfall 5: a worktree answers for itself, says so, and reuses parses', async () => {

@@ -7,11 +7,13 @@ import { LOOPBACK, parsePort } from '../../http/listen.ts';
 import type { ServerOptions } from '../../mcp/server.ts';
 import { Engine } from '../../operations/engine.ts';
 import { parseToolsets } from '../../operations/registry.ts';
+import { usableRoot } from '../../workspace/roots.ts';
 import type { DefineCommand } from '../commands.ts';
 import { print, printError } from '../output.ts';
 
 interface Options {
   tools?: string;
+  root?: string[];
   outputMode?: OutputMode;
   schemaProfile?: SchemaProfile;
   http?: boolean;
@@ -31,6 +33,7 @@ const httpOption = (flags: string, description: string): Option =>
 export const serve: DefineCommand = (command) =>
   command
     .option('--tools <sets>', 'The tool sets to list, such as core,navigate or all (default: core)')
+    .option('--root <folders...>', 'Serve only these folders; the first is the workspace')
     .addOption(new Option('--output-mode <mode>', 'The forms that replies take').choices(OUTPUT_MODES))
     .addOption(
       new Option('--schema-profile <profile>', 'The JSON Schema dialect of the tool list').choices(SCHEMA_PROFILES),
@@ -42,6 +45,7 @@ export const serve: DefineCommand = (command) =>
     .addOption(
       new Option('--daemon', 'Keep indexes warm for commands and stdio servers').conflicts([
         'tools',
+        'root',
         'outputMode',
         'schemaProfile',
       ]),
@@ -55,7 +59,8 @@ export const serve: DefineCommand = (command) =>
     .action(runServer);
 
 async function runServer(options: Options): Promise<void> {
-  const engine = new Engine({ longLived: true });
+  const roots = options.root?.map(usableRoot);
+  const engine = new Engine({ longLived: true, roots });
   const { server } = engine.configFile.current();
   if (options.daemon) {
     const { runDaemon, writeUnit } = await import('./daemon.ts');
@@ -64,7 +69,8 @@ async function runServer(options: Options): Promise<void> {
     return writeUnit(options.unit === true ? native : options.unit, { printOnly: options.print });
   }
   const serverOptions: ServerOptions = {
-    folder: process.env.CLAUDE_PROJECT_DIR || process.cwd(),
+    folder: roots?.[0] ?? (process.env.CLAUDE_PROJECT_DIR || process.cwd()),
+    ignoresClientRoots: !!roots,
     toolsets: parseToolsets(options.tools?.split(',').map((name) => name.trim()) ?? server.tools),
     outputMode: options.outputMode ?? server.output_mode,
     schemaProfile: options.schemaProfile ?? server.schema_profile,

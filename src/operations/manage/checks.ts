@@ -1,7 +1,6 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { release } from 'node:os';
 import { dirname } from 'node:path';
-import { exposedPaths } from '../../storage/private-files.ts';
 import { messageOf } from '../../support/error.ts';
 import { VERSION } from '../../support/package.ts';
 import { plural } from '../../support/text.ts';
@@ -61,14 +60,15 @@ const CHECKS: Check[] = [
   {
     name: 'permissions',
     fix: 'Make that folder writable, or set PITH_HOME to one that is.',
-    run({ engine: { paths } }) {
+    async run({ engine: { paths } }) {
       const folders = [paths.data, paths.cache, paths.state];
       for (const folder of folders) accessSync(nearestExisting(folder), constants.W_OK);
-      const exposed = folders.flatMap(exposedPaths);
+      const { harden } = await import('../../storage/harden.ts');
+      const { exposed } = harden(paths, { repair: false });
       if (exposed.length === 0) return ok('stored state is writable and owner-only');
       return warning(
-        `Other users can access ${plural(exposed.length, 'path')}, such as ${exposed[0]}.`,
-        `chmod -R go= ${folders.filter(existsSync).join(' ')}`,
+        `Other users can access ${plural(exposed.length, 'path')}, such as ${exposed[0].path}.`,
+        'pith harden',
       );
     },
   },
