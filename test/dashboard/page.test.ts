@@ -91,6 +91,15 @@ describe.skipIf(!process.env.CI && !findChromium())('in Chromium', () => {
     const project = new Project({ ...Object.fromEntries(many), 'shop/main.py': 'def main():\n    pass\n' });
     const { page, see, card, button, confirm, api } = await open(project, 'Repositories');
     await button('Add repository').click();
+    await button('shop').press('Enter');
+    await see('No folders inside');
+    expect(await page.locator('dialog :focus').count()).toBe(1);
+    const folder = page.getByLabel('Folder', { exact: true });
+    await folder.fill(project.root);
+    expect(await button('Add and index').isDisabled()).toBe(true);
+    await folder.press('Enter');
+    await button('shop').waitFor();
+    expect(await page.locator('input:focus').inputValue()).toBe(project.root);
     await button('shop').click();
     await see('No folders inside');
     await button('Add and index').click();
@@ -132,6 +141,12 @@ describe.skipIf(!process.env.CI && !findChromium())('in Chromium', () => {
       expect(await page.locator('.reply').textContent()).toBe(text);
       await see(reason, card('Why each hit ranked'));
     }
+    expect(await page.locator('.reply .location').first().textContent()).toContain(`${FILE}:1`);
+    const report = 'It fails:\n  in checkout';
+    await page.getByLabel('Query').fill(report);
+    const asked = page.waitForRequest((request) => request.url().endsWith('/api/tool'));
+    await page.keyboard.press('Enter');
+    expect((await asked).postDataJSON().args.query).toBe(report);
     await button('Call graph of checkout').click();
     await button('Centre on add_tax').click();
     await button(/^checkout/, card('add_tax')).click();
@@ -147,7 +162,11 @@ describe.skipIf(!process.env.CI && !findChromium())('in Chromium', () => {
     await store('memory_lock', { resource_key: 'deploy', timeout_sec: 600 });
     await store('agent_bus', { marker: 'hot', target: 'cart.py' });
     const { page, see, button, confirm, unlock } = await open(project, 'Memory');
-    await page.getByRole('cell', { name: MARKUP, exact: true }).waitFor();
+    await page.setViewportSize({ width: 400, height: 800 });
+    const value = await page.getByRole('cell', { name: MARKUP, exact: true }).boundingBox();
+    const action = await button('Delete banner').boundingBox();
+    expect(value.width).toBeGreaterThan(150);
+    expect(action.x + action.width).toBeLessThan(400);
     for (const [kind, name] of [
       ['Facts', 'fact #1'],
       ['Markers', 'the marker on cart.py'],

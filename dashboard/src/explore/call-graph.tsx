@@ -21,6 +21,7 @@ interface Slice {
   candidates?: Place[];
   edges: { from: End; to: End; line: number; confidence: number }[];
   unresolved: unknown[];
+  note?: string;
 }
 
 interface Props {
@@ -59,6 +60,7 @@ export default function CallGraph({ repoId, symbol, onFocus }: Props): ReactNode
               </>
             }
           >
+            {slice.note && <p className="banner info">{slice.note}</p>}
             <Drawing
               key={`${symbol} ${depth} ${withTests}`}
               slice={withTests ? slice : withoutTests(slice)}

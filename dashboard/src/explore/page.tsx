@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type KeyboardEvent, lazy, type ReactNode, Suspense, useState } from 'react';
 import { refresh, useQuery } from '../api.ts';
 import { Button, Form, Segments, Select } from '../ui/controls.tsx';
 import { Empty, Failure, PageHeader } from '../ui/layout.tsx';
@@ -68,12 +68,14 @@ export function Explore(): ReactNode {
               options={repositories?.map(({ id }) => [id, id]) ?? []}
               onChange={setChosen}
             />
-            <input
+            <textarea
               className="grow"
+              rows={1}
               aria-label="Query"
               placeholder={HINTS[view]}
               value={typed}
               onChange={({ target }) => setTyped(target.value)}
+              onKeyDown={submitOnEnter}
             />
             {view !== 'graph' && <Select label="Budget" value={budget} options={budgets} onChange={setBudget} />}
             <Button type="submit" className="primary">
@@ -99,4 +101,11 @@ export function Explore(): ReactNode {
       )}
     </>
   );
+}
+
+/** The field is a text area because an input would join the lines of a pasted stack trace. */
+function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
 }

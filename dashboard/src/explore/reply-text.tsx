@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 
-const LOCATION = /^\S+:\d+/;
+const LOCATION = /^(?!\d+\t|related: )[^\s[][^:\t]*:\d/;
 
 /** A reply, character for character, with the lines that name a place set off. */
 export function ReplyText({ text }: { text: string }): ReactNode {

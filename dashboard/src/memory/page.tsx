@@ -3,7 +3,7 @@ import { ago, duration } from '../../../src/support/time.ts';
 import { AdminUnlock } from '../agents/admin-unlock.tsx';
 import { type InputOf, type OutputOf, refresh, useChange, useQuery } from '../api.ts';
 import { Button, Confirm, Form, Segments, Select } from '../ui/controls.tsx';
-import { Badge, Empty, Failure, Loaded, PageHeader } from '../ui/layout.tsx';
+import { Badge, Empty, Loaded, PageHeader } from '../ui/layout.tsx';
 import { Table } from '../ui/table.tsx';
 
 type Stored = OutputOf<'memory'>;
@@ -54,9 +54,10 @@ export function Memory(): ReactNode {
         <Button type="submit">Search</Button>
       </Form>
       {kind === 'locks' && <AdminUnlock />}
-      <Failure error={error} />
       <div className="card">
-        <Loaded query={memory}>{(stored) => <Items stored={stored} kind={kind} isSearch={!!query} />}</Loaded>
+        <Loaded query={error ? { error } : memory}>
+          {(stored) => <Items stored={stored} kind={kind} isSearch={!!query} />}
+        </Loaded>
         {memory.data?.[kind].length === limit && <Button onClick={() => setLimit(2 * limit)}>Show more</Button>}
       </div>
     </>
