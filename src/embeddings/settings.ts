@@ -1,4 +1,5 @@
 import type { EmbeddingsConfig, ProviderName, RemoteConfig } from '../config/embeddings.ts';
+import { serviceUrl } from '../config/services.ts';
 import { EmbeddingError } from './provider.ts';
 
 export interface LocalSettings {
@@ -26,6 +27,7 @@ export const PROVIDER_VARIABLES = [
   'OPENAI_API_KEY',
   'HF_ENDPOINT',
   'HF_TOKEN',
+  ...['https_proxy', 'all_proxy', 'no_proxy'].flatMap((name) => [name, name.toUpperCase()]),
 ];
 
 const GEMINI_URL = 'https://generativelanguage.googleapis.com';
@@ -73,10 +75,7 @@ function geminiDimensions(text: string | undefined): number {
 
 /** The URL is shown and stored, so it may not carry credentials. */
 function checkedUrl(text: string, provider: string): string {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password && !url.search) {
-    return `${url.origin}${url.pathname}`.replace(/\/+$/, '');
-  }
+  if (serviceUrl.safeParse(text).success) return new URL(text).href.replace(/\/*[?#]*$/, '');
   throw new EmbeddingError(
     'invalid_settings',
     `The base URL of ${provider} must start with http:// or https://, and hold no user, password or query.`,

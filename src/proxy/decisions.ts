@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { StatePaths } from '../config/paths.ts';
 import { Database } from '../storage/database.ts';
+import { DAY_MS } from '../support/time.ts';
 
 /** What was sent in place of a result, or null where it went as it was. */
 export interface Decision {
@@ -9,7 +10,6 @@ export interface Decision {
 }
 
 const MIGRATIONS = ['CREATE TABLE decisions (key TEXT PRIMARY KEY, text TEXT, used INTEGER NOT NULL) WITHOUT ROWID'];
-const DAY_MS = 24 * 60 * 60_000;
 const KEEP_MS = 30 * DAY_MS;
 
 /**

@@ -4,11 +4,13 @@ import { pipeline } from 'node:stream';
 import type { ProxySettings } from '../config/services.ts';
 import { reasonItIsForeign } from '../http/guard.ts';
 import { codeOf } from '../support/error.ts';
+import { httpsProxyFor } from '../support/https-proxy.ts';
 import type { Compressor, Cut } from './compressor.ts';
 import { decodeBody, MAX_BODY_BYTES } from './encodings.ts';
 import { Refusal, type Route, routeOf } from './routes.ts';
 import { passedHeaders, requestUpstream } from './upstream.ts';
-import { type Metered, meter } from './usage.ts';
+import { type Metered, meter, meterMessage } from './usage.ts';
+import { messageReader } from './websocket-events.ts';
 
 /** One model call that has ended. It holds no header and no URL, where the credentials are. */
 export interface Exchange extends Metered {
@@ -37,7 +39,7 @@ export function createRelay(options: RelayOptions): Server {
     outgoing.shouldKeepAlive = false;
     outgoing.assignSocket(socket.on('error', () => {}));
     try {
-      tunnel(incoming, outgoing, socket, head, options.settings);
+      tunnel(incoming, outgoing, socket, head, options);
     } catch (error) {
       refuse(outgoing, error);
     }
@@ -130,7 +132,7 @@ function tunnel(
   outgoing: ServerResponse,
   client: Socket,
   head: Buffer,
-  settings: ProxySettings,
+  { settings, onExchange }: RelayOptions,
 ): void {
   const route = checkedRoute(incoming, settings);
   // A conversation that went partly through a tunnel would have two histories.
@@ -140,19 +142,27 @@ function tunnel(
   client.once('close', () => request.destroy());
   request.on('error', (error) => refuse(outgoing, unreachable(route, error)));
   request.once('response', (reply) => passReply(reply, outgoing));
-  request.once('upgrade', ({ statusMessage, rawHeaders }, server, serverHead) => {
+  request.once('upgrade', ({ statusMessage, rawHeaders, headers }, server, serverHead) => {
     outgoing.detachSocket(client);
     client.write(messageHead(`HTTP/1.1 101 ${statusMessage}`, rawHeaders));
     client.write(serverHead);
     server.setTimeout(0).write(head);
     pipeline(client, server, () => {});
     pipeline(server, client, () => {});
+    if (route.dialect !== 'responses') return;
+    const read = messageReader(headers, (text) => {
+      const metered = meterMessage(text);
+      if (metered) onExchange({ provider: route.provider ?? 'openai', ...metered, cuts: [] });
+    });
+    read(serverHead);
+    server.on('data', read);
   });
   request.end();
 }
 
 function unreachable({ upstream }: Route, error: unknown): Refusal {
-  return new Refusal(502, `No answer from ${upstream.origin} (${codeOf(error) ?? 'connection failed'}).`);
+  const way = httpsProxyFor(upstream) ? ' through HTTPS_PROXY' : '';
+  return new Refusal(502, `No answer from ${upstream.origin}${way} (${codeOf(error) ?? 'connection failed'}).`);
 }
 
 /** In a shape that each provider's SDK shows. Other errors' messages are withheld, as they may quote a header. */

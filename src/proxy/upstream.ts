@@ -1,5 +1,7 @@
 import http, { type ClientRequest, type IncomingMessage } from 'node:http';
 import https from 'node:https';
+import { HttpsProxyAgent } from 'https-proxy-agent';
+import { httpsProxyFor } from '../support/https-proxy.ts';
 import type { Route } from './routes.ts';
 
 // They describe one connection, so they stop here.
@@ -15,7 +17,7 @@ const HOP_HEADERS = [
 ];
 
 const POOL = { keepAlive: true, timeout: 30_000 };
-const agents = { 'http:': new http.Agent(POOL), 'https:': new https.Agent(POOL) };
+const agents = new Map<string, http.Agent>();
 
 /** A message's headers, in their own order and spelling, as the flat list that Node takes. */
 export function passedHeaders({ rawHeaders, headers }: IncomingMessage, without: string[] = []): string[] {
@@ -29,12 +31,25 @@ export function requestUpstream(
   incoming: IncomingMessage,
   { without = [], extra = [] }: { without?: string[]; extra?: string[] } = {},
 ): ClientRequest {
-  const isSecure = upstream.protocol === 'https:';
   const headers = ['Host', upstream.host, ...passedHeaders(incoming, ['host', 'expect', ...without]), ...extra];
-  return (isSecure ? https : http).request(upstream, {
+  return transportOf(upstream).request(upstream, {
     method: incoming.method,
     path: target,
     headers,
-    agent: agents[isSecure ? 'https:' : 'http:'],
+    agent: agentFor(upstream),
   });
+}
+
+function transportOf({ protocol }: URL): typeof http | typeof https {
+  return protocol === 'https:' ? https : http;
+}
+
+function agentFor(upstream: URL): http.Agent {
+  let agent = agents.get(upstream.origin);
+  if (!agent) {
+    const proxy = httpsProxyFor(upstream);
+    agent = proxy ? new HttpsProxyAgent(proxy, POOL) : new (transportOf(upstream).Agent)(POOL);
+    agents.set(upstream.origin, agent);
+  }
+  return agent;
 }

@@ -11,6 +11,8 @@ export interface Metered {
   usage?: Usage;
 }
 
+const LAST_EVENT = /response\.(completed|incomplete|failed)\b/;
+
 type Count = (...path: JsonPath) => number;
 
 /** Anthropic reports the uncached input. The others report all input, and the cached parts within it. */
@@ -47,7 +49,19 @@ function openAiUsage(count: Count, input: string, output: string): Usage {
 /** What a provider reported in a reply, whole or streamed, complete or cut off. */
 export function meter(dialect: Dialect, headers: IncomingHttpHeaders, body: Buffer): Metered {
   const text = decodeBody(body, headers['content-encoding'])?.toString() ?? '';
-  const messages = documentsIn(text).map((event) => valueAt(event, 'message') ?? valueAt(event, 'response') ?? event);
+  return meterEvents(dialect, documentsIn(text));
+}
+
+/** What a message of a Responses WebSocket reports, if it ends a model call. */
+export function meterMessage(text: string): (Metered & { failed: boolean }) | undefined {
+  const event = LAST_EVENT.test(text) ? parseJson(text) : undefined;
+  const type = textAt(event, 'type') ?? '';
+  if (!LAST_EVENT.test(type)) return undefined;
+  return { ...meterEvents('responses', [event]), failed: type === 'response.failed' };
+}
+
+function meterEvents(dialect: Dialect, events: unknown[]): Metered {
+  const messages = events.map((event) => valueAt(event, 'message') ?? valueAt(event, 'response') ?? event);
   // Streamed counts are cumulative, and a later event may leave some out.
   const reports = messages.flatMap((message) => valueAt(message, 'usage') ?? valueAt(message, 'usageMetadata') ?? []);
   const count: Count = (...path) =>

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { WebSocket, WebSocketServer } from 'ws';
 import { proxySettings } from '../../src/config/services.ts';
 import { costOf } from '../../src/ledger/cost.ts';
 import { routeOf } from '../../src/proxy/routes.ts';
@@ -74,6 +75,32 @@ test('pitfall 32: a WebSocket is tunnelled, and declined where results are short
 
   const compressing = await startProxy(['--openai', mock.url, '--compress']);
   expect((await exchange(`${compressing.address}/v1/responses`, { headers })).status).toBe(426);
+});
+
+test.each([false, true])('each model call on a WebSocket is recorded (deflate: %s)', async (perMessageDeflate) => {
+  const mock = await upstream();
+  const usage = { input_tokens: 100, input_tokens_details: { cached_tokens: 60 }, output_tokens: 5 };
+  const events = [
+    { type: 'response.created', response: { model: 'm' } },
+    { type: 'response.output_text.delta', delta: 'response.completed' },
+    { type: 'response.completed', response: { model: 'm', output: 'é'.repeat(100_000), usage } },
+  ].map((event) => JSON.stringify(event));
+  new WebSocketServer({ server: mock.server, perMessageDeflate }).on('connection', (socket) =>
+    socket.on('message', () => events.map((event) => socket.send(event))),
+  );
+  const { address, project } = await startProxy(['--openai', mock.url]);
+  const client = new WebSocket(`${address}/openai/v1/responses`);
+  const received = [];
+  await once(
+    client.on('message', (data) => received.push(String(data))),
+    'open',
+  );
+  expect(client.extensions).toBe(perMessageDeflate ? 'permessage-deflate' : '');
+  for (const turn of ['first', 'second']) client.send(turn);
+
+  expect((await usageAfter(project, 2)).m).toMatchObject({ requests: 2, input: 80, cache_read: 120, output: 10 });
+  await expect.poll(() => received).toEqual([...events, ...events]);
+  client.terminate();
 });
 
 test('a call that offers HTTP/2 is relayed and recorded like any other', async () => {

@@ -1,15 +1,16 @@
 import { setTimeout } from 'node:timers/promises';
 import type * as z from 'zod';
 import { codeOf, messageOf } from '../../support/error.ts';
-import { parseJson } from '../../support/json.ts';
+import { type Fetched, fetchWithProxy } from '../../support/https-proxy.ts';
+import { parseJson, textAt } from '../../support/json.ts';
 import { clip } from '../../support/text.ts';
 import { EmbeddingError, type EmbedOptions, type FailureKind } from '../provider.ts';
 import type { RemoteSettings } from '../settings.ts';
 
 /** How a request shows its key. */
-export type Authorize = (key: string, url: URL, headers: Headers) => void;
+export type Authorize = (key: string, url: URL, headers: Record<string, string>) => void;
 
-export const bearer: Authorize = (key, _, headers) => headers.set('authorization', `Bearer ${key}`);
+export const bearer: Authorize = (key, _, headers) => Object.assign(headers, { authorization: `Bearer ${key}` });
 
 export interface EmbeddingRequest {
   path: string;
@@ -88,10 +89,10 @@ export class Endpoint {
   private async post(
     { path, body }: EmbeddingRequest,
     { patient, signal }: EmbedOptions,
-  ): Promise<{ response: Response; text: string }> {
+  ): Promise<{ response: Fetched; text: string }> {
     const { base_url, api_key_env, timeout_ms = patient ? INDEXING_TIMEOUT_MS : SEARCH_TIMEOUT_MS } = this.settings;
     const url = new URL(base_url + path);
-    const headers = new Headers({ 'content-type': 'application/json' });
+    const headers: Record<string, string> = { 'content-type': 'application/json' };
     if (api_key_env) {
       if (!this.key) throw new EmbeddingError('missing_key', `${api_key_env} is not set.`);
       if (/[^ -~]/.test(this.key))
@@ -100,7 +101,7 @@ export class Endpoint {
     }
     const deadline = AbortSignal.timeout(timeout_ms);
     try {
-      const response = await fetch(url, {
+      const response = await fetchWithProxy(url, {
         method: 'POST',
         headers,
         body: JSON.stringify(body),
@@ -148,6 +149,6 @@ function retryAfterMs(headers: Headers, body: string): number | undefined {
 }
 
 function errorDetail(body: string): string {
-  const error = (parseJson(body) as { error?: string | { message?: unknown } } | undefined)?.error;
-  return String((typeof error === 'string' ? error : error?.message) ?? body);
+  const reply = parseJson(body);
+  return textAt(reply, 'error') ?? textAt(reply, 'error', 'message') ?? body;
 }

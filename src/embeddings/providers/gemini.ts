@@ -6,7 +6,7 @@ import { type Authorize, bearer, Endpoint } from './endpoint.ts';
 import type { Protocol } from './remote.ts';
 
 const AUTH_MODES = new Map<string, Authorize>([
-  ['x-goog-api-key', (key, _, headers) => headers.set('x-goog-api-key', key)],
+  ['x-goog-api-key', (key, _, headers) => Object.assign(headers, { 'x-goog-api-key': key })],
   ['bearer', bearer],
   ['query', (key, url) => url.searchParams.set(process.env.GEMINI_API_KEY_QUERY_PARAM || 'key', key)],
 ]);

@@ -5,6 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import type { StatePaths } from '../../config/paths.ts';
 import { makePrivateFolder, PRIVATE_FILE_MODE } from '../../storage/private-files.ts';
 import { messageOf } from '../../support/error.ts';
+import { fetchWithProxy } from '../../support/https-proxy.ts';
 import { removePath, renamePath } from '../../support/locked-files.ts';
 import { clip } from '../../support/text.ts';
 import { EmbeddingError } from '../provider.ts';
@@ -40,7 +41,7 @@ export async function downloadModel(model: string, paths: StatePaths, signal?: A
     const partial = join(folder, `${name}.${process.pid}.partial`);
     makePrivateFolder(folder);
     try {
-      const response = await fetch(`${hub}/${model}/resolve/main/${name}`, { headers, signal });
+      const response = await fetchWithProxy(new URL(`${hub}/${model}/resolve/main/${name}`), { headers, signal });
       if (!response.ok || !response.body) throw new Error(`the hub answered ${response.status}`);
       // A proxy's sign-in or block page would be kept for good as the model.
       if (response.headers.get('content-type')?.startsWith('text/html')) throw new Error('a web page came instead');
