@@ -1,7 +1,11 @@
+import { existsSync } from 'node:fs';
 import { Database } from '../storage/database.ts';
+import { sha256 } from '../support/text.ts';
 import { EmbeddingError } from './provider.ts';
+import { rowBytes } from './vectors.ts';
 
 const PAGE_BYTES = 16_384;
+const FEWEST_SPARE = 20_000;
 
 const MIGRATIONS = [
   `CREATE TABLE model (dimensions INTEGER NOT NULL);
@@ -62,5 +66,35 @@ export class VectorCache {
   keepFiles(paths: string[]): void {
     const sql = 'DELETE FROM files WHERE root = ? AND path NOT IN (SELECT value FROM json_each(?))';
     this.database.run(sql, this.root, JSON.stringify(paths));
+  }
+
+  /**
+   * Forgets the files of checkouts that are gone. Of the vectors that no file has any more, the newest stay for a return
+   * to a branch: as many as the checkout has units. They may grow to twice that first, so that most calls only count.
+   */
+  evict(unitCount: number, fewestSpare = FEWEST_SPARE): void {
+    const { database, dimensions } = this;
+    for (const { root } of database.all<{ root: string }>('SELECT DISTINCT root FROM files'))
+      if (!existsSync(root)) database.run('DELETE FROM files WHERE root = ?', root);
+    const spare = Math.max(unitCount, fewestSpare);
+    const { count = 0 } = database.get<{ count: number }>('SELECT count(*) AS count FROM passages') ?? {};
+    if (!dimensions || count <= unitCount + 2 * spare) return;
+    database.write(() => {
+      const used = this.rowsInFiles(rowBytes(dimensions));
+      const unused = database
+        .all<{ hash: string }>('SELECT hash FROM passages ORDER BY rowid DESC')
+        .filter(({ hash }) => !used.has(sha256(this.passage(hash) ?? '')));
+      for (const { hash } of unused.slice(spare)) database.run('DELETE FROM passages WHERE hash = ?', hash);
+    });
+  }
+
+  /** The digest of each, as `files` does not say which passage a row came from. */
+  private rowsInFiles(stride: number): Set<string> {
+    const digests = new Set<string>();
+    for (const { id } of this.database.all<{ id: number }>('SELECT rowid AS id FROM files')) {
+      const [{ rows }] = this.database.all<{ rows: Uint8Array }>('SELECT rows FROM files WHERE rowid = ?', id);
+      for (let at = 0; at < rows.length; at += stride) digests.add(sha256(rows.subarray(at, at + stride)));
+    }
+    return digests;
   }
 }

@@ -3,6 +3,7 @@ import type { Progress } from '../index/repository-index.ts';
 import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
 import { sum } from '../support/collections.ts';
 import { sha256 } from '../support/text.ts';
+import { HOUR_MS } from '../support/time.ts';
 import { Matrix, type Run } from './matrix.ts';
 import { PASSAGE_VERSION, passagesOf } from './passages.ts';
 import { type EmbedOptions, type Passage, type Provider, providerFailure } from './provider.ts';
@@ -39,6 +40,7 @@ export class VectorIndex {
   private complete?: Layout;
   private queue: Promise<unknown> = Promise.resolve();
   private patientUpdates = 0;
+  private evictedAt = 0;
 
   /** `indexFormat` names the code that divides a file into units. */
   constructor(
@@ -143,8 +145,10 @@ export class VectorIndex {
       cache.database.write(() => {
         while (waiting[0]?.hashes.every((hash) => !needed.has(hash))) {
           const [{ file, hashes }] = waiting.splice(0, 1);
-          const fileRows = hashes.map((hash) => (rows.get(hash) ?? cache.passage(hash)) as Uint8Array);
-          cache.setFile(file.path, this.versionOf(file), Buffer.concat(fileRows));
+          const fileRows = hashes.flatMap((hash) => rows.get(hash) ?? cache.passage(hash) ?? []);
+          // Another process may have evicted one. The file then stays absent until the next update.
+          if (fileRows.length === hashes.length)
+            cache.setFile(file.path, this.versionOf(file), Buffer.concat(fileRows));
           progress.done += hashes.length;
         }
       });
@@ -152,6 +156,11 @@ export class VectorIndex {
       options.onProgress?.(progress);
       // A local model never waits, so other calls and a cancellation need their turn.
       await setImmediate(undefined, { signal: options.signal });
+    }
+    // Not midway, when vectors that have been paid for are in no file yet.
+    if (progress.done > 0 && progress.done === progress.total && Date.now() - this.evictedAt > HOUR_MS) {
+      this.evictedAt = Date.now();
+      cache.evict(snapshot.unitCount);
     }
     return embedded;
   }

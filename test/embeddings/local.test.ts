@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Matrix } from '../../src/embeddings/matrix.ts';
+import { VectorCache } from '../../src/embeddings/vector-cache.ts';
 import { toRow } from '../../src/embeddings/vectors.ts';
+import { withConnection } from '../../src/storage/database.ts';
 import { Project } from '../support/project.ts';
 import {
   FILES,
@@ -157,4 +159,40 @@ test('the scan gives the cosine, for any number of dimensions', () => {
     for (const [at, score] of scores.entries()) expect(Math.abs(score - expected[at])).toBeLessThan(0.01);
   };
   fc.assert(fc.property(vectors, agrees), { seed: 1, numRuns: 40 });
+});
+
+test('eviction keeps the vectors in use and the newest others, and forgets a checkout that is gone', () => {
+  const project = new Project({}, { git: false });
+  const [here, gone] = [project.root, project.path('gone')].map(
+    (root) => new VectorCache(join(project.scratch, 'vectors.db'), root),
+  );
+  project.onEnd(() => [here, gone].map(({ database }) => database.close()));
+  const hashes = [...'abcdefgh'];
+  const rows = hashes.map((_, at) => toRow([at, 9]));
+  const kept = () => hashes.filter((hash) => here.passage(hash)).join('');
+  here.addPassages(hashes, rows, 2);
+  here.setFile('a.py', '1', Buffer.concat([rows[0], rows[3]]));
+  gone.setFile('a.py', '1', rows[1]);
+
+  here.evict(2, 3);
+  expect([kept(), gone.file('a.py', '1')]).toEqual(['abcdefgh', undefined]);
+  here.evict(2, 2);
+  expect(kept()).toBe('adgh');
+});
+
+test("a search that embeds an edit forgets a removed worktree's vectors", async () => {
+  const project = await embedded();
+  project.commit();
+  const folder = join(project.scratch, 'side');
+  project.git('worktree', 'add', '-q', folder);
+  await project.call('reindex', {}, { folder });
+  const vectors = join(project.pithHome, 'cache', 'vectors');
+  const file = readdirSync(vectors, { recursive: true }).find((name) => name.endsWith('.db'));
+  const roots = () => withConnection(join(vectors, file), (db) => db.prepare('SELECT DISTINCT root FROM files').all());
+  expect(roots()).toHaveLength(2);
+
+  project.git('worktree', 'remove', folder);
+  project.write({ 'c.py': 'def check_weather():\n    pass\n' });
+  expect((await nearest(project, 'rain', project.newEngine())).name).toBe('check_weather');
+  expect(roots()).toEqual([{ root: project.root }]);
 });
