@@ -1,24 +1,14 @@
-import * as z from 'zod';
-import { Call } from '../operations/call.ts';
+import type { Call } from '../operations/call.ts';
 import { Engine } from '../operations/engine.ts';
-import { govern } from '../operations/governance/stage.ts';
-import type { Operation } from '../operations/operation.ts';
+import { governWork, type Work } from '../operations/governance/governed-work.ts';
 import { commandCaller } from './caller.ts';
 
 /** Runs a command that is no tool, as its output has no budget. It is admitted and audited like one. */
-export async function runGoverned(
-  about: Pick<Operation, 'name' | 'toolset' | 'mutates'>,
-  work: (call: Call) => Promise<void> | void,
-): Promise<void> {
-  const operation = { ...about, input: z.object({}) } as Operation;
-  const session = { ...commandCaller(), format: 'text' as const, toolsets: new Set([operation.toolset]) };
+export async function runGoverned(about: Work, work: (call: Call) => Promise<void> | void): Promise<void> {
+  const session = { ...commandCaller(), format: 'text' as const, toolsets: new Set([about.toolset]) };
   const engine = new Engine({ longLived: false });
   try {
-    const call = new Call(engine, session, engine.configFile.current(), operation, {});
-    await govern(call, async () => {
-      await work(call);
-      return { isError: false, structured: {} };
-    });
+    await governWork({ engine, session, config: engine.configFile.current() }, about, work);
   } finally {
     engine.close();
   }

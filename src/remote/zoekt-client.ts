@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { ZoektSettings } from '../config/services.ts';
 import { codeOf, PithError } from '../support/error.ts';
+import { parseJson, textAt } from '../support/json.ts';
 import { clip } from '../support/text.ts';
 
 /** The part of Zoekt's `SearchOptions` that Pith uses. */
@@ -64,7 +65,7 @@ export class ZoektClient {
   async search(query: string, options: SearchOptions): Promise<Matches> {
     const { status, body } = await this.post({ Q: query, Opts: options });
     const result = reply.safeParse(body).data?.Result;
-    if (!result) throw this.failure(status, (body as { Error?: unknown } | undefined)?.Error);
+    if (!result) throw this.failure(status, textAt(body, 'Error'));
     const files = new Map<string, RemoteFile>();
     for (const { Repository, FileName, Branches, Content } of result.Files ?? []) {
       const path = `${Repository}/${FileName}`;
@@ -89,10 +90,7 @@ export class ZoektClient {
         redirect: 'manual',
         signal: this.signal ? AbortSignal.any([this.signal, timeout]) : timeout,
       });
-      const body = await response.json().catch((error: unknown) => {
-        if (!(error instanceof SyntaxError)) throw error;
-      });
-      return { status: response.status, body };
+      return { status: response.status, body: parseJson(await response.text()) };
     } catch (error) {
       this.signal?.throwIfAborted();
       const cause = timeout.aborted ? `no answer in ${timeout_ms} ms` : codeOf((error as Error).cause);
@@ -108,11 +106,11 @@ export class ZoektClient {
     throw this.unavailable(`needs ${name} to hold an Authorization header, such as "Bearer TOKEN".`);
   }
 
-  private failure(status: number, error: unknown): PithError {
-    if (typeof error === 'string' && status === 400) {
+  private failure(status: number, error: string | undefined): PithError {
+    if (error && status === 400) {
       return new PithError('invalid_regex', `Zoekt, which takes RE2 syntax, refused the query: ${clip(error, 200)}`);
     }
-    if (typeof error === 'string') return this.unavailable(`failed: ${clip(error, 200)}`);
+    if (error) return this.unavailable(`failed: ${clip(error, 200)}`);
     if (status === 401 || status === 403) return this.unavailable(`refused the credential (HTTP ${status}).`);
     return this.unavailable(`gave no search result (HTTP ${status}). Check its URL, and that it runs with -rpc.`);
   }

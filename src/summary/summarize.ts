@@ -1,6 +1,7 @@
 import type { Config } from '../config/schema.ts';
 import { codeOf, messageOf } from '../support/error.ts';
 import { fenceUntrusted } from '../support/fence.ts';
+import { parseJson } from '../support/json.ts';
 import { maskSecrets } from '../support/secrets.ts';
 import type { CountTokens } from '../tokens/count.ts';
 import { condense } from './condense.ts';
@@ -94,12 +95,8 @@ async function summarizeByModel(material: Material, extracted: Summary, options:
 }
 
 function verifiedAnswer(material: Material, answer: string): Verified {
-  let parsed: ReturnType<typeof modelSummary.parse>;
-  try {
-    parsed = modelSummary.parse(JSON.parse(answer));
-  } catch {
-    throw unavailable('the model did not return the JSON asked for');
-  }
+  const parsed = modelSummary.safeParse(parseJson(answer)).data;
+  if (!parsed) throw unavailable('the model did not return the JSON asked for');
   // A small model may hand the instructions back as its answer.
   if (SYSTEM.toLowerCase().includes(parsed.intent_alignment.trim().toLowerCase())) parsed.intent_alignment = '';
   const verified = verify(material, parsed);

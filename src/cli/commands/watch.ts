@@ -5,6 +5,7 @@ import type { Entry } from '../../ledger/entry.ts';
 import { Ledger } from '../../ledger/ledger.ts';
 import { gainOf, gainText } from '../../ledger/report.ts';
 import type { TotalsFilter } from '../../ledger/totals.ts';
+import { grouped } from '../../support/table.ts';
 import { isoDay } from '../../support/time.ts';
 import type { DefineCommand } from '../commands.ts';
 import { type LiveScreen, liveScreen } from '../live-screen.ts';
@@ -34,7 +35,7 @@ export const watch: DefineCommand = (command) =>
         const [today] = ledger.totals(undefined, { since: isoDay(Date.now()), repo: repoId });
         const lines = recent.map((entry) => eventLine(entry, new Date(entry.time).toTimeString().slice(0, 8)));
         screen.show([
-          `Today (UTC): ${number(today.entries)} events, ${number(today.saved)} tokens saved, net. Ctrl-C quits.`,
+          `Today (UTC): ${grouped(today.entries)} events, ${grouped(today.saved)} tokens saved, net. Ctrl-C quits.`,
           '',
           ...(lines.length ? [HEADING, ...lines] : ['Waiting for an agent to call Pith.']),
         ]);
@@ -76,7 +77,7 @@ async function follow(
 
 function eventLine({ name, repo, sent, baseline, failed, recovery }: Entry, time: string): string {
   const note = failed ? 'failed' : recovery ? 'recovery' : '';
-  return columns(time, name, repo ?? '-', number(sent), number(baseline - sent), note);
+  return columns(time, name, repo ?? '-', grouped(sent), grouped(baseline - sent), note);
 }
 
 function columns(...cells: string[]): string {
@@ -84,8 +85,4 @@ function columns(...cells: string[]): string {
   return [time.padEnd(8), name.padEnd(21), repo.padEnd(16), sent.padStart(7), saved.padStart(8), note]
     .join('  ')
     .trimEnd();
-}
-
-function number(value: number): string {
-  return value.toLocaleString('en-US');
 }

@@ -2,10 +2,8 @@ import type * as z from 'zod';
 import { type Config, configSchema } from '../../config/schema.ts';
 import { isAdmin } from '../../governance/admin-token.ts';
 import { openGate } from '../../governance/gate.ts';
-import { Call } from '../../operations/call.ts';
 import type { Engine } from '../../operations/engine.ts';
-import { govern } from '../../operations/governance/stage.ts';
-import type { Operation } from '../../operations/operation.ts';
+import { governWork } from '../../operations/governance/governed-work.ts';
 import type { Session } from '../../operations/session.ts';
 import type { Repositories } from '../../workspace/repositories.ts';
 import type { Background } from './background.ts';
@@ -56,19 +54,14 @@ export function hasAuthority({ engine, session, adminToken }: Context): boolean 
   return isAdmin(engine.service(openGate).database, session.identity, adminToken);
 }
 
-/** Does work that is no tool under the rules for agents, and audits it like one. */
-export async function governed<Output>(
+export function governed<Output>(
   context: Context,
   { name, mutates = true }: { name: string; mutates?: boolean },
   work: () => Output | Promise<Output>,
 ): Promise<Output> {
   // Only an admin's work passes an emergency halt.
   const toolset = hasAuthority(context) ? 'admin' : 'manage';
-  const operation = { name, toolset, input: { shape: {} }, mutates } as Operation;
-  const call = new Call(context.engine, context.session, usableConfig(context.engine), operation, {
-    admin_token: context.adminToken,
-  });
-  return (await govern(call, async () => ({ isError: false, structured: {}, output: await work() }))).output;
+  return governWork({ ...context, config: usableConfig(context.engine) }, { name, toolset, mutates }, work);
 }
 
 /** The dashboard is where a broken config gets mended. */

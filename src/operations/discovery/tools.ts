@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { PithError } from '../../support/error.ts';
+import { parseJson } from '../../support/json.ts';
 import { clip } from '../../support/text.ts';
 import type { Call } from '../call.ts';
 import {
@@ -127,11 +128,8 @@ export function forwardedCall(
 }
 
 function parsedIfText(value: unknown): unknown {
-  try {
-    return typeof value === 'string' ? JSON.parse(value) : value;
-  } catch {
-    return value;
-  }
+  const parsed = typeof value === 'string' ? parseJson(value) : undefined;
+  return parsed === undefined ? value : parsed;
 }
 
 async function reachableTools({ session }: Call): Promise<Operation[]> {

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { indexPath } from '../../index/store.ts';
 import { defineOperation } from '../operation.ts';
+import { pagedList } from '../paged-list.ts';
 import { detail, offset } from '../parameters.ts';
-import { pageData, pageFooter } from '../render.ts';
 
 export const listRepositories = defineOperation({
   name: 'list_repositories',
@@ -25,25 +25,18 @@ export const listRepositories = defineOperation({
     }));
     const remote = call.repositories.remote.map(({ id }) => ({ repo_id: id, origin: 'zoekt' }));
     const all: { repo_id: string; origin: string; available?: boolean; indexed?: boolean }[] = [...local, ...remote];
-    return {
-      parts: Math.max(0, all.length - offset),
-      render(shown) {
-        const page = { offset, shown, total: all.length };
-        const repositories = all.slice(offset, offset + shown);
-        const lines = repositories.map(({ repo_id, origin, available, indexed }) => {
-          const notes = [
-            origin,
-            available === false && 'folder missing',
-            indexed !== undefined && (indexed ? 'indexed' : 'not indexed yet'),
-          ];
-          return `${repo_id} (${notes.filter(Boolean).join(', ')})`;
-        });
-        const text = [...lines, ...pageFooter(page, 'repositories')].join('\n');
-        return {
-          text: text || 'No repositories. Run: pith register --repo-id ID --root DIR',
-          data: { repositories, ...pageData(page) },
-        };
+    return pagedList(all, offset, {
+      noun: 'repositories',
+      empty: 'No repositories. Run: pith register --repo-id ID --root DIR',
+      line({ repo_id, origin, available, indexed }) {
+        const notes = [
+          origin,
+          available === false && 'folder missing',
+          indexed !== undefined && (indexed ? 'indexed' : 'not indexed yet'),
+        ];
+        return `${repo_id} (${notes.filter(Boolean).join(', ')})`;
       },
-    };
+      row: (repository) => repository,
+    });
   },
 });

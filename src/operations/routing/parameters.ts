@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { pathText, queryText } from '../parameters.ts';
 
-export const MAX_CANDIDATES = 1000;
+const MAX_CANDIDATES = 1000;
 
 export const request = queryText.describe('The task, as the user put it');
 

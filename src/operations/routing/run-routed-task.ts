@@ -4,6 +4,7 @@ import { MODE_PROFILES } from '../../routing/modes.ts';
 import { type Candidate, type Plan, planContext } from '../../routing/plan.ts';
 import { promptFor } from '../../routing/prompt.ts';
 import { plural } from '../../support/text.ts';
+import { DAY_MS } from '../../support/time.ts';
 import { tokenCounter } from '../../tokens/count.ts';
 import type { Call } from '../call.ts';
 import { defineOperation } from '../operation.ts';
@@ -12,7 +13,6 @@ import { blockReader } from './candidates.ts';
 import { DEFAULT_CANDIDATES } from './discover-context.ts';
 import { candidates, type GivenCandidate, idOf, repository, request } from './parameters.ts';
 
-const DAY_MS = 86_400_000;
 // Under this, a discovered unit costs more attention than it is likely to repay.
 const MIN_RELEVANCE = 0.3;
 const MAX_LISTED = 20;

@@ -4,6 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
 import { codeOf, PithError } from '../../support/error.ts';
+import { parseJson } from '../../support/json.ts';
 import { NEUTRAL_FOLDER } from '../../support/programs.ts';
 
 interface Message {
@@ -107,7 +108,8 @@ export class AppServer {
   }
 
   private receive(line: string): void {
-    const message = parseMessage(line);
+    // Launchers print notices of their own, which are no JSON.
+    const message: Message = parseJson(line) ?? {};
     const { id, method, params = {} } = message;
     if (method === undefined) this.pending.get(id)?.(message);
     else if (id === undefined) this.handlers.onNotification(method, params);
@@ -115,15 +117,6 @@ export class AppServer {
       const result = this.handlers.onRequest(method, params);
       this.send(result ? { id, result } : { id, error: { code: METHOD_NOT_FOUND, message: `Pith has no ${method}` } });
     }
-  }
-}
-
-function parseMessage(line: string): Message {
-  try {
-    return JSON.parse(line) ?? {};
-  } catch {
-    // Launchers print notices of their own.
-    return {};
   }
 }
 
