@@ -1,7 +1,7 @@
 import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
 import { floorIndex, memoized } from '../support/collections.ts';
 import { overriddenBy, overridesOf, structuralImplementations } from './hierarchy.ts';
-import { type Binding, type FileModel, isCall, type Site, type SiteKind, symbolOf } from './model/model.ts';
+import { type Binding, type FileModel, headerOf, isCall, type Site, type SiteKind, symbolOf } from './model/model.ts';
 import { constructorsOf } from './resolve/calls.ts';
 import { definitionsOf } from './resolve/linkage.ts';
 import { holderOf } from './resolve/members.ts';
@@ -91,7 +91,10 @@ export class Graph {
     if (!target) return [];
     const { same, names } = this.identityOf(target);
     const bases = target.body?.kind === 'class' ? [] : overriddenBy(target);
+    const isGetter = target.body?.kind === 'function' && target.scope.file.rules.getter?.test(headerOf(target.body));
     const links = candidateSites(target, names).flatMap((site): Link[] => {
+      // After `path = url.raw_path`, `path` holds what the property gave, and not the property.
+      if (isGetter && site.name !== target.name && !isCall(site)) return [];
       const resolution = resolveSite(site);
       const reached = resolution.target ? [resolution.target, ...resolution.others] : [];
       if (reached.some((each) => same.includes(each))) return [{ ...this.link(site), to: unit }];

@@ -1,5 +1,7 @@
+import { TYPE_KINDS } from '../languages/facts.ts';
 import { callKey } from '../languages/references.ts';
 import { roleOf } from '../search/file-roles.ts';
+import { groupBy } from '../support/collections.ts';
 import { type Edge, type Graph, isEdge, type Link } from './graph.ts';
 import { isCall } from './model/model.ts';
 
@@ -40,9 +42,12 @@ export function sliceAround(graph: Graph, roots: number[], options: SliceOptions
   for (let depth = 1; depth <= options.depth; depth++) {
     for (const walk of walks) {
       const { side, seen } = walk;
-      const links = walk.frontier.flatMap((unit) => (side === 'callers' ? graph.linksTo(unit) : graph.linksFrom(unit)));
+      const links = walk.frontier.flatMap((unit) => {
+        if (side === 'callers') return graph.linksTo(unit);
+        return depth === 1 ? graph.linksFrom(unit) : linksWhenCalled(graph, unit);
+      });
       walk.frontier = [];
-      for (const link of sourceFirst(graph, links)) {
+      for (const link of distinct(sourceFirst(graph, links))) {
         if (!isEdge(link, minConfidence) || (link.status === 'ambiguous' && !keepAmbiguous)) {
           const isOpen = link.status === 'unresolved' || link.status === 'ambiguous' || link.to !== undefined;
           if (depth === 1 && isOpen) slice.unresolved.push({ ...link, side });
@@ -62,6 +67,26 @@ export function sliceAround(graph: Graph, roots: number[], options: SliceOptions
     }
   }
   return { ...slice, omitted: omitted.size };
+}
+
+/** Calling a class runs its constructor, and none of its other methods. */
+function linksWhenCalled(graph: Graph, unit: number): Link[] {
+  const { snapshot } = graph;
+  if (!TYPE_KINDS.has(snapshot.unit(unit).symbol?.kind ?? '')) return graph.linksFrom(unit);
+  const file = snapshot.fileOf(unit);
+  const { symbols, rules } = graph.model(file);
+  return symbols.flatMap(({ parent, kind, name }, index) => {
+    const isConstructor =
+      file.firstUnit + parent === unit && (kind === 'constructor' || rules.constructors.includes(name));
+    return isConstructor && parent >= 0 ? graph.linksFrom(file.firstUnit + index) : [];
+  });
+}
+
+/** `f(a) === f(b)` is one place to look at. */
+function distinct(links: Link[]): Link[] {
+  return [
+    ...groupBy(links, ({ from, to, line, name, confidence }) => `${from} ${to} ${line} ${name} ${confidence}`).values(),
+  ].map(([first]) => first);
 }
 
 export function isTest({ snapshot }: Graph, unit: number): boolean {

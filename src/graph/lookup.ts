@@ -4,7 +4,7 @@ import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
 import { symbolAtLine } from '../index/units.ts';
 import { unqualified } from '../languages/facts.ts';
 import { roleOf } from '../search/file-roles.ts';
-import { sha256 } from '../support/text.ts';
+import { sha256, spellingsOf } from '../support/text.ts';
 
 const REF = /^[0-9a-f]{8}$/;
 const FILE_DIGITS = 4;
@@ -24,21 +24,27 @@ function digits(text: string): string {
 
 /** The symbols that `Name`, `Class.method`, `path:Class.method`, `path:line` or a ref names, the likeliest first. */
 export function lookUpSymbol(snapshot: Snapshot, written: string): number[] {
-  const text = written.trim().replace(/\(\)$/, '');
+  // A test runner writes `path::Class::test[case]`.
+  const text = written
+    .trim()
+    .replace(/\(\)$/, '')
+    .replace(/^([^:]*\.\w+)::([^[]+)(\[.*\])?$/s, (whole, path: string, name: string) =>
+      filesAt(snapshot, path).length ? `${path}:${name.replaceAll('::', '.')}` : whole,
+    );
   const [, path, rest] = /^(.*[^:]):([^:].*)$/.exec(text) ?? [];
   const files = path === undefined ? [] : filesAt(snapshot, path);
   const line = /^(\d+)(-\d+)?$/.exec(rest ?? '')?.[1];
   if (line) return files.flatMap((file) => atLine(snapshot, file, Number(line)));
   if (files.length) return named(snapshot, rest, (unit) => files.includes(snapshot.fileOf(unit)));
-  const units = named(snapshot, text, () => true);
+  const units = spellingsOf(text).flatMap((spelling) => named(snapshot, spelling, () => true));
   return units.length === 0 && REF.test(text) ? withRef(snapshot, text) : units;
 }
 
 /** The file at a path or, failing that, those whose paths end so. */
 export function filesAt(snapshot: Snapshot, written: string): IndexedFile[] {
-  const path = written.replaceAll('\\', '/').replace(/^\.\//, '');
-  const exact = snapshot.fileAt(path);
-  return exact ? [exact] : snapshot.files.filter((file) => file.path.endsWith(`/${path}`));
+  const paths = spellingsOf(written.replaceAll('\\', '/').replace(/^\.\//, ''));
+  const [exact] = paths.flatMap((path) => snapshot.fileAt(path) ?? []);
+  return exact ? [exact] : paths.flatMap((path) => snapshot.files.filter((file) => file.path.endsWith(`/${path}`)));
 }
 
 function atLine(snapshot: Snapshot, file: IndexedFile, line: number): number[] {

@@ -3,7 +3,7 @@ import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
 import { Vocabulary } from '../index/words.ts';
 import { memoized } from '../support/collections.ts';
 import { codeOf, messageOf, PithError } from '../support/error.ts';
-import { escapeRegExp } from '../support/text.ts';
+import { escapeRegExp, spellingsOf } from '../support/text.ts';
 import type { PathFilter } from '../workspace/path-filter.ts';
 import { SourceText } from '../workspace/source-text.ts';
 import { roleOf } from './file-roles.ts';
@@ -37,7 +37,9 @@ export function searchText(
   text: string,
   { isRegex, limit, filter }: { isRegex: boolean; limit: number; filter?: PathFilter },
 ): TextMatches {
-  const pattern = isRegex ? compile(text) : new RegExp(escapeRegExp(text).replaceAll('\r\n', '\n'), 'g');
+  const pattern = isRegex
+    ? compile(text)
+    : new RegExp(spellingsOf(text.replaceAll('\r\n', '\n')).map(escapeRegExp).join('|'), 'g');
   const isLinewise = isRegex && !ASKS_FOR_BREAK.test(text.replace(NEGATED_CLASS_OR_BACKSLASH, '.'));
   const seesCarriageReturns = isRegex && !isLinewise && text.includes('\\r');
   const candidates = (isRegex ? snapshot.files : filesThatMayHold(snapshot, text)).filter(

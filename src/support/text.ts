@@ -6,6 +6,11 @@ export function decodeText(bytes: Uint8Array): string {
   return ensureString(bytes);
 }
 
+/** The text, then its other forms: an accent is one character as people type it, and two as macOS may save it. */
+export function spellingsOf(text: string): string[] {
+  return [...new Set([text, text.normalize('NFC'), text.normalize('NFD')])];
+}
+
 export function sha256(data: Uint8Array | string): string {
   return createHash('sha256').update(data).digest('hex');
 }

@@ -1,6 +1,7 @@
 import {
   closeSync,
   constants,
+  existsSync,
   fstatSync,
   lstatSync,
   openSync,
@@ -11,6 +12,7 @@ import {
 } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { codeOf, PithError } from '../support/error.ts';
+import { spellingsOf } from '../support/text.ts';
 import { isSecretFile } from './secret-files.ts';
 
 export interface JailedFile {
@@ -30,13 +32,25 @@ export function relativeInside(root: string, path: string): string | undefined {
   return outside ? undefined : inside.replaceAll(sep, '/');
 }
 
+/** The absolute path, with its accents in the form that the disk has. */
+export function spelledAsOnDisk(root: string, path: string): string {
+  const spellings = spellingsOf(path).map((spelling) => resolve(root, spelling));
+  return (spellings.length > 1 && spellings.find(existsSync)) || spellings[0];
+}
+
+/** The canonical path of a folder inside the root, which must exist. Nothing for anything else. */
+export function folderInside(root: string, requested: string): string | undefined {
+  const canonical = realpathSync.native(spelledAsOnDisk(root, requested));
+  return lstatSync(canonical).isDirectory() ? relativeInside(root, canonical) : undefined;
+}
+
 /** The one way to read a repository's file. `root` must be canonical. */
 export function readJailed(root: string, requested: string, maxBytes: number): JailedFile {
   let descriptor: number | undefined;
   try {
     // Checked by name first, so that a refusal does not tell whether a file outside exists.
     if (!isAbsolute(requested)) admit(root, requested, requested);
-    const canonical = realpathSync.native(resolve(root, requested));
+    const canonical = realpathSync.native(spelledAsOnDisk(root, requested));
     const path = admit(root, canonical, requested);
     descriptor = openSync(canonical, OPEN_FLAGS);
     const stats = fstatSync(descriptor);

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { PithError } from '../support/error.ts';
+import { spellingsOf } from '../support/text.ts';
 import { relativeInside } from './jail.ts';
 
 export type PathFilter = (path: string) => boolean;
@@ -15,6 +16,11 @@ export function pathFilter(root: string, pattern: string): PathFilter {
     const excluded = pathFilter(root, pattern.slice(1));
     return (path) => !excluded(path);
   }
+  const filters = spellingsOf(pattern).map((spelling) => filterAsSpelled(root, spelling));
+  return filters.length === 1 ? filters[0] : (path) => filters.some((filter) => filter(path));
+}
+
+function filterAsSpelled(root: string, pattern: string): PathFilter {
   const inside = relativeInside(root, pattern);
   if (inside === undefined) throw new PithError('outside_root', `${pattern} is outside the repository.`);
   if (inside === '') return () => true;
@@ -25,7 +31,12 @@ export function pathFilter(root: string, pattern: string): PathFilter {
       ? literal
       : (path) => `/${path}/`.includes(`/${inside}/`);
   }
-  const anchored = inside.includes('/') ? inside : `**/${inside}`;
-  const glob = picomatch([anchored, `${anchored}/**`], { dot: true });
+  const glob = globFilter(inside);
   return (path) => literal(path) || glob(path);
+}
+
+export function globFilter(glob: string): PathFilter {
+  const anchored = glob.includes('/') ? glob : `**/${glob}`;
+  const matches = picomatch([anchored, `${anchored}/**`], { dot: true });
+  return (path) => matches(path);
 }

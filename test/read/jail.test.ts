@@ -42,9 +42,8 @@ test.each(['src', 'src/a.txt'])('%s swapped for a link between the check and the
   expect(reply.text).not.toContain('hidden');
 });
 
-test.skipIf(process.platform === 'win32')('a named pipe or a folder is refused at once', async () => {
+test.skipIf(process.platform === 'win32')('a named pipe is refused at once', async () => {
   const project = new Project({ 'src/a.txt': '' });
   execFileSync('mkfifo', [project.path('pipe')]);
   expect((await read(project, 'pipe')).text).toBe('[not_a_file] pipe is not a regular file.');
-  expect((await read(project, 'src')).text).toBe('[not_a_file] src is a folder.');
 });

@@ -3,7 +3,9 @@ import { Document } from '../../context/document.ts';
 import { changedUnits, changesSince, type FileChange } from '../../graph/changes.ts';
 import { graphOf, type Link } from '../../graph/graph.ts';
 import { type SliceOptions, sliceAround, testsReaching } from '../../graph/impact.ts';
+import { filesAt } from '../../graph/lookup.ts';
 import { reasonToSkipBytes } from '../../index/content-rules.ts';
+import type { IndexedFile } from '../../index/snapshot.ts';
 import { languageIdOf } from '../../languages/detect.ts';
 import { callKey } from '../../languages/references.ts';
 import { languageById } from '../../languages/table.ts';
@@ -18,6 +20,7 @@ import type { Draft } from '../operation.ts';
 import { lineRange } from '../render.ts';
 import { addEdgesAcross, edgeLists } from './edges.ts';
 import { type Item, inTurns, listingDraft, type Section } from './listing.ts';
+import { mentionsOf } from './mentions.ts';
 import {
   candidateItem,
   candidatesDraft,
@@ -67,6 +70,8 @@ async function ofSymbol(
   const { snapshot } = opened;
   const graph = graphOf(snapshot);
   const roots = definitionsNamed(snapshot, name);
+  const files = roots.length ? [] : filesAt(snapshot, name.trim());
+  if (files.length === 1) return ofFile(call, opened, files[0], options, offset);
   if (roots.length === 0 || roots.length > MAX_DEFINITIONS) return candidatesDraft(opened, name, roots, NOTHING);
   const isAlone = roots.length === 1;
   const candidates: Section = { title: 'Definitions', field: 'candidates' };
@@ -81,16 +86,20 @@ async function ofSymbol(
     const derived: Section = { title: `Implementations${subject && ` of ${subject}`}`, field: 'implementations' };
     const wantsCallers = options.direction !== 'callees' && options.depth > 0;
     const implementations = wantsCallers ? graph.implementations(root) : [];
-    sections.push(...edges.sections, derived);
+    const named: Section = { title: `Untraced lines with the name${subject && ` of ${subject}`}`, field: 'mentions' };
+    const traced = [...slice.edges, ...slice.unresolved].filter(({ side }) => side === 'callers');
+    const mentions = wantsCallers ? mentionsOf(snapshot, root, traced, named) : { items: [], notes: [] };
+    sections.push(...edges.sections, named, derived);
     lists.push(
       edges.callers,
       edges.callees,
       edges.unresolved,
+      mentions.items,
       implementations.map((unit) => signatureItem(snapshot, unit, derived)),
     );
     if (wantsCallers && edges.callers.length === 0)
       notes.push(noCallersNote(opened, root, slice.unresolved.filter(({ side }) => side === 'callers').length));
-    notes.push(...limitNote(slice.omitted));
+    notes.push(...limitNote(slice.omitted), ...mentions.notes);
   }
   const tests =
     options.direction === 'callees' || options.depth === 0 ? [] : testItems(opened, testsReaching(graph, roots));
@@ -105,6 +114,34 @@ async function ofSymbol(
     offset,
     files: roots.map((unit) => snapshot.fileOf(unit)),
     data: (fields, omitted) => ({ symbol: isAlone ? symbolData(snapshot, roots[0]) : null, ...fields, omitted }),
+  });
+}
+
+/** As if all of the file had changed. Its calls to itself are left out. */
+async function ofFile(
+  call: Call,
+  opened: OpenRepository,
+  file: IndexedFile,
+  options: SliceOptions,
+  offset: number,
+): Promise<Draft> {
+  const { snapshot } = opened;
+  const graph = graphOf(snapshot);
+  const units = changedUnits(snapshot, { path: file.path, ranges: [[1, Infinity]], lostLines: false });
+  const roots = units.slice(0, MAX_CHANGED_SYMBOLS);
+  const slice = sliceAround(graph, roots, options);
+  const crossing = slice.edges.filter(({ from, to }) => snapshot.fileOf(from) !== file || snapshot.fileOf(to) !== file);
+  const edges = edgeLists(snapshot, { ...slice, edges: crossing, unresolved: [] }, '', true);
+  await addEdgesAcross(call, opened, roots, options, edges);
+  const tests = options.direction === 'callees' ? [] : testItems(opened, testsReaching(graph, roots));
+  return listingDraft({
+    heading: [`${file.path}: ${plural(units.length, 'symbol')}. get_module_dependents lists what imports it.`],
+    sections: [...edges.sections, TESTS],
+    items: inTurns(edges.callers, edges.callees, tests),
+    notes: [...limitNote(slice.omitted), ...untracedNote(units.length - roots.length, 'symbol')],
+    offset,
+    files: [file],
+    data: (fields, omitted) => ({ path: file.path, symbol: null, ...fields, omitted }),
   });
 }
 
@@ -145,7 +182,6 @@ async function ofDiff(
       .filter((file) => file.content.unitCount && !reached.some((unit) => snapshot.fileOf(unit) === file))
       .map(({ firstUnit }) => firstUnit),
   ]);
-  const untraced = units.length - roots.length;
   return listingDraft({
     heading: [`Since ${commit.slice(0, 12)}: ${plural(files.length, 'changed file')}`],
     sections: [changed, gone, broken, ...edges.sections, TESTS, others],
@@ -163,10 +199,7 @@ async function ofDiff(
         length ? [] : [{ section: others, text: path, data: path }],
       ),
     ),
-    notes: [
-      ...limitNote(slice.omitted),
-      ...(untraced ? [`Not traced: the last ${plural(untraced, 'changed symbol')}.`] : []),
-    ],
+    notes: [...limitNote(slice.omitted), ...untracedNote(units.length - roots.length, 'changed symbol')],
     offset,
     data: (fields, omitted) => ({ since: commit, ...fields, omitted }),
   });
@@ -208,7 +241,7 @@ function danglingCalls({ snapshot }: OpenRepository, names: Set<string>): Link[]
 
 function testItems({ snapshot }: OpenRepository, units: number[]): Item[] {
   return [...groupBy(units, (unit) => snapshot.fileOf(unit))].map(([file, own]) => {
-    const symbols = own.map((unit) => snapshot.nameOf(unit)).filter(Boolean);
+    const symbols = [...new Set(own.map((unit) => snapshot.nameOf(unit)))].filter(Boolean);
     const rest = symbols.length > TESTS_NAMED ? [`+${symbols.length - TESTS_NAMED}`] : [];
     const text = [file.path, ...symbols.slice(0, TESTS_NAMED), ...rest].join(' ');
     return {
@@ -218,6 +251,10 @@ function testItems({ snapshot }: OpenRepository, units: number[]): Item[] {
       file,
     };
   });
+}
+
+function untracedNote(count: number, noun: string): string[] {
+  return count ? [`Not traced: the last ${plural(count, noun)}.`] : [];
 }
 
 function limitNote(omitted: number): string[] {

@@ -29,7 +29,11 @@ export async function map(
     ? rank(snapshot, parseQuery(query), { limit: QUERY_MATCHES, filter }).hits.map(({ unit }) => unit)
     : [];
   const limit = Math.ceil(call.budget / MIN_TOKENS_PER_SYMBOL);
-  const { entries, total } = rankForMap(graphOf(snapshot), { filter, includeTests: include_tests, matches, limit });
+  const ranked = (includeTests: boolean): ReturnType<typeof rankForMap> =>
+    rankForMap(graphOf(snapshot), { filter, includeTests, matches, limit });
+  const asAsked = ranked(include_tests);
+  // A path that holds nothing but tests asks for them.
+  const { entries, total } = asAsked.total ? asAsked : ranked(true);
   const rows = entries.map(({ unit, marks, members }, place) => {
     const [file, symbol] = [snapshot.fileOf(unit), symbolAt(snapshot, unit)];
     const isFull = format === 'full';
@@ -55,7 +59,9 @@ export async function map(
       text: ` ${symbol.line} ${head}${marks.length ? ` [${marks.join('; ')}]` : ''}${tail}`,
     };
   });
-  const notes = total ? [] : ['No source file has symbols there.', ...unparsedNote(opened, filter)];
+  const notes = total
+    ? []
+    : ['No source file has symbols there. read_source lists a folder.', ...unparsedNote(opened, filter)];
   return {
     parts: rows.length,
     render(shown) {

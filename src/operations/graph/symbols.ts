@@ -1,9 +1,10 @@
 import type { Link } from '../../graph/graph.ts';
 import { rulesFor } from '../../graph/languages/index.ts';
-import { lookUpSymbol, refOf } from '../../graph/lookup.ts';
-import type { Snapshot } from '../../index/snapshot.ts';
+import { filesAt, lookUpSymbol, refOf } from '../../graph/lookup.ts';
+import type { IndexedFile, Snapshot } from '../../index/snapshot.ts';
 import { type SymbolFact, TYPE_KINDS } from '../../languages/facts.ts';
 import { lastSegment } from '../../languages/references.ts';
+import { similarNames } from '../../search/similar-names.ts';
 import { findSymbols } from '../../search/symbol-search.ts';
 import { clip } from '../../support/text.ts';
 import type { OpenRepository } from '../call.ts';
@@ -69,23 +70,26 @@ export function signatureItem(snapshot: Snapshot, unit: number, section: Section
 
 /** The line of a site under its path, with what holds it. */
 export function siteItem(snapshot: Snapshot, link: Link, section: Section, label = ''): Item {
-  const file = snapshot.fileOf(link.from);
-  const line = snapshot.source(file).line(link.line);
-  const code = excerpt(line, line.indexOf(link.name), LINE_WIDTH);
-  const symbol = snapshot.nameOf(link.from) || null;
+  const { from, line, name, confidence, reason } = link;
+  const place = { file: snapshot.fileOf(from), line, name, symbol: snapshot.nameOf(from) };
+  const item = lineItem(snapshot, place, section, label + certainty(link));
+  return { ...item, data: { ...item.data, confidence, reason } };
+}
+
+/** The part of a line around a name. */
+export function lineItem(
+  snapshot: Snapshot,
+  { file, line, name, symbol }: { file: IndexedFile; line: number; name: string; symbol?: string },
+  section: Section,
+  label = '',
+): Item & { data: object } {
+  const source = snapshot.source(file).line(line);
+  const code = excerpt(source, source.indexOf(name), LINE_WIDTH);
   return {
     section,
     group: file.path,
-    text: ` ${link.line}${symbol ? ` ${symbol}` : ''}${label}${certainty(link)}: ${code}`,
-    data: {
-      path: file.path,
-      line: link.line,
-      symbol,
-      name: link.name,
-      text: code,
-      confidence: link.confidence,
-      reason: link.reason,
-    },
+    text: ` ${line}${symbol ? ` ${symbol}` : ''}${label}: ${code}`,
+    data: { path: file.path, line, symbol: symbol || null, name, text: code },
     file,
   };
 }
@@ -104,22 +108,26 @@ export function candidatesDraft(
 ): Draft {
   const { snapshot } = opened;
   const isMissing = units.length === 0;
+  const files = isMissing ? filesAt(snapshot, text.trim()) : [];
   const section: Section = {
-    title: isMissing ? 'Similar names' : 'Candidates',
+    title: isMissing && !files.length ? 'Similar names' : 'Candidates',
     field: isMissing ? 'suggestions' : 'candidates',
   };
-  const name = lastSegment(text.trim()) || text;
-  const similar = (): number[] =>
-    [name, name.slice(0, Math.max(3, name.length >> 1))]
-      .map((part) => findSymbols(snapshot, part, {}))
-      .find(({ length }) => length) ?? [];
-  const shown = isMissing ? similar().slice(0, MAX_SUGGESTIONS) : units;
+  const shown = isMissing
+    ? files.length
+      ? files.flatMap((file) => topLevelUnits(snapshot, file))
+      : similarTo(snapshot, text.trim())
+    : units;
   const quoted = `"${clip(text, 100)}"`;
   return listingDraft({
-    heading: [isMissing ? `Symbol ${quoted} not found.` : `${quoted} is ambiguous. Ask again with a ref or path:name.`],
+    heading: [
+      isMissing
+        ? `Symbol ${quoted} not found${files.length ? ': that is a file, which read_source shows' : ''}.`
+        : `${quoted} is ambiguous. Ask again with a ref or path:name.`,
+    ],
     sections: [section],
     items: shown.map((unit) => candidateItem(snapshot, unit, section)),
-    notes: isMissing ? [...unparsedNote(opened, undefined), ...unsearchedNote(opened, undefined)] : [],
+    notes: isMissing && !files.length ? [...unparsedNote(opened, undefined), ...unsearchedNote(opened, undefined)] : [],
     data: (fields, omitted) => ({
       status: isMissing ? 'not_found' : 'ambiguous',
       ...empty,
@@ -128,6 +136,23 @@ export function candidatesDraft(
       omitted,
     }),
   });
+}
+
+/** Names with a slip of spelling, else those that hold the name, else those that hold its first half. */
+function similarTo(snapshot: Snapshot, text: string): number[] {
+  const name = lastSegment(text) || text;
+  const units = new Set([
+    ...similarNames(snapshot, text.replace(/^.*:/, '') || text).flatMap((similar) =>
+      definitionsNamed(snapshot, similar),
+    ),
+    ...findSymbols(snapshot, name, {}),
+  ]);
+  const half = name.slice(0, Math.max(3, name.length >> 1));
+  return (units.size ? [...units] : findSymbols(snapshot, half, {})).slice(0, MAX_SUGGESTIONS);
+}
+
+function topLevelUnits(snapshot: Snapshot, file: IndexedFile): number[] {
+  return snapshot.outline(file).symbols.flatMap(({ parent }, index) => (parent < 0 ? [file.firstUnit + index] : []));
 }
 
 /** Why finding no caller may not mean that there is none. */

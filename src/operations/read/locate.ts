@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { Document } from '../../context/document.ts';
 import { PLAIN_TEXT } from '../../languages/table.ts';
 import { isHandle, RecoveryStore } from '../../shell/recovery.ts';
-import { readJailed, relativeInside } from '../../workspace/jail.ts';
+import { PithError } from '../../support/error.ts';
+import { folderInside, readJailed, relativeInside, spelledAsOnDisk } from '../../workspace/jail.ts';
+import type { Repository } from '../../workspace/repositories.ts';
 import { canonicalFolder } from '../../workspace/roots.ts';
 import type { Call } from '../call.ts';
 import { isRemote } from '../remote/scopes.ts';
@@ -14,12 +16,18 @@ export interface Located {
   root?: string;
   /** The original of something that Pith had cut. Reading it saves nothing. */
   isRecovery?: boolean;
+  /** Those of the symbol in `path:Class.method`, as `12-40`. */
+  lines?: string;
 }
 
 const MAX_READ_BYTES = 128 * 1024 * 1024;
 
-/** Finds the text that a path names, as it is now. It never waits for the index. */
-export async function locate(call: Call, requested: string, repoId: string | undefined): Promise<Located> {
+/** Finds the text that a path names, as it is now. Only a path that leads to no file waits for the index. */
+export async function locate(
+  call: Call,
+  requested: string,
+  repoId: string | undefined,
+): Promise<Located | { folder: string }> {
   const { engine, session } = call;
   if (isHandle(requested)) {
     const output = new RecoveryStore(engine.paths.state, call.config.shell).read(requested);
@@ -39,11 +47,26 @@ export async function locate(call: Call, requested: string, repoId: string | und
   const { root } = repository;
   call.touched.add(repository);
   const isFromShell = session.surface === 'cli' && repoId === undefined;
-  const { path, bytes } = readJailed(
-    root,
-    (isFromShell && besideShell(call, root, requested)) || requested,
-    MAX_READ_BYTES,
-  );
+  const written = (isFromShell ? besideShell(call, root, requested) : undefined) ?? requested;
+  try {
+    return fileAt(call, repository, written);
+  } catch (error) {
+    if (!(error instanceof PithError)) throw error;
+    const folder = error.code === 'not_a_file' ? folderInside(root, written) : undefined;
+    if (folder !== undefined) return { folder };
+    if (error.code !== 'not_found') throw error;
+    const { symbolAtPath, withSuggestions } = await import('./missing.ts');
+    const { snapshot } = await call.open(repoId);
+    const symbol = symbolAtPath(snapshot, written);
+    if (!symbol) throw withSuggestions(error, snapshot, written);
+    return { ...fileAt(call, repository, symbol.path), lines: symbol.lines };
+  }
+}
+
+function fileAt(call: Call, repository: Repository, written: string): Located {
+  const { engine } = call;
+  const { root } = repository;
+  const { path, bytes } = readJailed(root, written, MAX_READ_BYTES);
   const index = engine.indexOf(repository);
   const document = new Document(path, bytes, {
     pool: engine.pool,
@@ -56,5 +79,5 @@ export async function locate(call: Call, requested: string, repoId: string | und
 /** On a command line a path starts at the working directory, if there is such a file. */
 function besideShell({ session }: Call, root: string, requested: string): string | undefined {
   const path = relativeInside(root, join(canonicalFolder(session.folder), requested));
-  return path !== undefined && existsSync(join(root, path)) ? path : undefined;
+  return path !== undefined && existsSync(spelledAsOnDisk(root, path)) ? path : undefined;
 }

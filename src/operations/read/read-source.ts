@@ -55,8 +55,12 @@ async function read(args: z.output<typeof input>, call: Call): Promise<Draft | V
   if (request.mode === 'task' && !query) throw new PithError('invalid_argument', 'query: is required in mode task');
   const [{ locate }, { readDocument }] = await Promise.all([import('./locate.ts'), import('./read.ts')]);
   const located = await locate(call, path, args.repo_id);
+  if ('folder' in located) {
+    const { folderDraft } = await import('./folder.ts');
+    return folderDraft(await call.open(args.repo_id), located.folder, request.skip);
+  }
   return readDocument(call, located, {
-    ...request,
+    ...(located.lines && request.mode === 'auto' ? parseMode(`lines:${located.lines}`) : request),
     query,
     known: args.known?.trim(),
     includePrivate: args.include_private,

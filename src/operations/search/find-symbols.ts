@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { lookUpSymbol } from '../../graph/lookup.ts';
 import { SYMBOL_KINDS, type SymbolFact } from '../../languages/facts.ts';
+import { similarNames } from '../../search/similar-names.ts';
 import { findSymbols } from '../../search/symbol-search.ts';
 import { searchText } from '../../search/text-search.ts';
 import { type PathFilter, pathFilter } from '../../workspace/path-filter.ts';
@@ -9,9 +10,10 @@ import { unparsedNote, unsearchedNote } from '../coverage.ts';
 import { type Draft, defineOperation } from '../operation.ts';
 import { offset, pathScope, retrievalParameters } from '../parameters.ts';
 import { lineRange, locationData, pageData, pageFooter } from '../render.ts';
-import { hitData, hitText, textHit } from './hits.ts';
+import { hitData, hitsText, textHit } from './hits.ts';
 
 const TEXT_MATCHES_SHOWN = 5;
+const NAMES_SUGGESTED = 5;
 
 export const findSymbolsOperation = defineOperation({
   name: 'find_symbols',
@@ -71,7 +73,12 @@ export const findSymbolsOperation = defineOperation({
 
 /** The name may be defined where Pith cannot see symbols, so the reply says where that is and shows the text. */
 function noSymbols(opened: OpenRepository, pattern: string, filter: PathFilter | undefined): Draft {
-  const notes = ['No symbol matches.', ...unparsedNote(opened, filter), ...unsearchedNote(opened, filter)];
+  const similar = similarNames(opened.snapshot, pattern.trim()).slice(0, NAMES_SUGGESTED);
+  const notes = [
+    `No symbol matches.${similar.length ? ` Similar names: ${similar.join(', ')}.` : ''}`,
+    ...unparsedNote(opened, filter),
+    ...unsearchedNote(opened, filter),
+  ];
   const literal = pattern.replace(/^\*+|\*+$/g, '') || pattern;
   const { matches, total } = searchText(opened.snapshot, literal, {
     isRegex: false,
@@ -87,7 +94,7 @@ function noSymbols(opened: OpenRepository, pattern: string, filter: PathFilter |
         ? [`As text, ${shown} of ${total} matching lines (search_source with mode=exact has all):`]
         : [];
       return {
-        text: [...notes, ...heading, ...listed.map((hit) => hitText(hit, false))].join('\n'),
+        text: [...notes, ...heading, ...hitsText(listed, false)].join('\n'),
         data: { symbols: [], total: 0, note: notes.join(' '), text_matches: listed.map((hit) => hitData(hit, false)) },
         files: listed.map(({ file }) => file),
       };

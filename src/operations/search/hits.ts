@@ -17,6 +17,7 @@ export interface Hit {
   file: IndexedFile;
   unit: Unit;
   signature?: string;
+  isTextMatch?: boolean;
   /** Each signal's share of its points. */
   signals?: Record<string, number>;
   lines: { line: number; text: string }[];
@@ -68,15 +69,28 @@ export function textHit({ repository, snapshot }: Scope, match: TextMatch, mode:
   const { file, line, endLine, column } = match;
   const text = excerpt(snapshot.source(file).line(line), column, TEXT_MATCH_WIDTH);
   const unit = { line, endLine, symbol: symbolAtLine(snapshot.outline(file), line) };
-  return { repoId: repository.id, file, unit, lines: mode === 'paths_only' ? [] : [{ line, text }] };
+  return { repoId: repository.id, file, unit, isTextMatch: true, lines: mode === 'paths_only' ? [] : [{ line, text }] };
 }
 
-export function hitText({ repoId, file, unit, signature, lines, signals }: Hit, showRepository: boolean): string {
+/** Matching lines of one symbol share a heading. */
+export function hitsText(hits: Hit[], showRepository: boolean): string[] {
+  return hits.map((hit, place) => {
+    const { file, unit } = hits[place - 1] ?? {};
+    const isNextLine = hit.isTextMatch && hit.lines.length > 0 && file === hit.file && unit?.symbol === hit.unit.symbol;
+    return isNextLine ? numbered(hit.lines).join('\n') : hitText(hit, showRepository);
+  });
+}
+
+function numbered(lines: Hit['lines']): string[] {
+  return lines.map(({ line, text }) => ` ${line}: ${text}`);
+}
+
+function hitText({ repoId, file, unit, signature, lines, signals }: Hit, showRepository: boolean): string {
   const location = `${showRepository ? `[${repoId}] ` : ''}${file.path}:${lineRange(unit)}`;
   return [
     unit.symbol ? `${location} ${unit.symbol.qualifiedName}` : location,
     ...(signature ? [` ${signature}`] : []),
-    ...lines.map(({ line, text }) => ` ${line}: ${text}`),
+    ...numbered(lines),
     ...(signals ? [explanation(signals)] : []),
   ].join('\n');
 }

@@ -1,15 +1,17 @@
 import * as z from 'zod';
 import { LineSelector } from '../../search/line-selector.ts';
 import { parseQuery } from '../../search/query.ts';
+import { similarNames } from '../../search/similar-names.ts';
 import { searchText } from '../../search/text-search.ts';
 import { sum } from '../../support/collections.ts';
+import { globFilter } from '../../workspace/path-filter.ts';
 import type { Call } from '../call.ts';
 import { unsearchedNote } from '../coverage.ts';
 import { defineOperation } from '../operation.ts';
 import { offset, pathScope, queryText, retrievalParameters } from '../parameters.ts';
 import { openScopes, type Scope } from '../remote/scopes.ts';
 import { pageData, pageFooter } from '../render.ts';
-import { type Hit, hitData, hitText, rankedHit, textHit } from './hits.ts';
+import { type Hit, hitData, hitsText, rankedHit, textHit } from './hits.ts';
 import { modeData, type RankingMode, rankScope, warnIfWeak } from './ranked.ts';
 
 const input = z.object({
@@ -26,6 +28,9 @@ const input = z.object({
   explain: z.boolean().default(false).describe("Show each signal's share of a hit's points"),
   ...retrievalParameters(4000),
 });
+
+/** `*.yml` or `src/test_*`, but not `*args` or `a*b`. */
+const GLOB = /^(?=.*\*)(?=.*[./])(?=.*\w)[\p{L}\p{N}_*?./{},@-]{3,200}$/u;
 
 type Input = z.output<typeof input>;
 
@@ -52,17 +57,7 @@ export const searchSource = defineOperation({
   quotesRepository: true,
   async run(input, call) {
     const scopes = await openScopes(call, input);
-    const { mode } = input;
-    let found =
-      mode === 'exact' || mode === 'regex' ? findText(scopes, input) : await findRanked(call, scopes, input, mode);
-    // Punctuation and parts of words are not in the index.
-    if (mode === 'auto' && (found.total === 0 || (call.warnings.has('weak_match') && !/\s/.test(input.query)))) {
-      const literal = findText(scopes, input);
-      if (literal.total > 0) {
-        found = literal;
-        call.warnings.delete('weak_match');
-      }
-    }
+    const found = await find(call, scopes, input);
     const { hits, total } = found;
     const showRepository = input.repo_id === '*';
     const nothing = total
@@ -75,7 +70,7 @@ export const searchSource = defineOperation({
         const listed = hits.slice(0, shown);
         const footer = pageFooter(page, found.noun);
         return {
-          text: [...listed.map((hit) => hitText(hit, showRepository)), ...footer, ...nothing].join('\n'),
+          text: [...hitsText(listed, showRepository), ...footer, ...nothing].join('\n'),
           data: {
             hits: listed.map((hit) => hitData(hit, showRepository)),
             ...pageData(page),
@@ -91,6 +86,52 @@ export const searchSource = defineOperation({
     };
   },
 });
+
+async function find(call: Call, scopes: Scope[], input: Input): Promise<Found> {
+  const { mode, query } = input;
+  if (mode === 'exact' || mode === 'regex') return findText(scopes, input);
+  const files = mode === 'auto' && GLOB.test(query) ? findFiles(scopes, input) : undefined;
+  if (files?.total) return files;
+  const ranked = await findRanked(call, scopes, input, mode);
+  const isMiss = ranked.total === 0 || (call.warnings.has('weak_match') && !/\s/.test(query));
+  if (mode !== 'auto' || !isMiss) return ranked;
+  // Punctuation and parts of words are not in the index.
+  const literal = findText(scopes, input);
+  if (literal.total > 0) {
+    call.warnings.delete('weak_match');
+    return literal;
+  }
+  const [meant] =
+    parseQuery(query).shape.name && !query.includes('/')
+      ? scopes.flatMap(({ snapshot }) => similarNames(snapshot, query.trim()))
+      : [];
+  if (!meant) return ranked;
+  const corrected = await findRanked(call, scopes, { ...input, query: meant }, mode);
+  call.warnings.set('weak_match', `Nothing is defined with that name. These are the hits for ${meant}.`);
+  return { ...corrected, data: { ...corrected.data, corrected_query: meant } };
+}
+
+function findFiles(scopes: Scope[], { query, offset, limit }: Input): Found {
+  const hits = scopes.flatMap(({ repository, snapshot, filter }) => {
+    const fits = globFilter(query);
+    return snapshot.files
+      .filter(({ path }) => fits(path) && (filter?.(path) ?? true))
+      .map(
+        (file): Hit => ({
+          repoId: repository.id,
+          file,
+          unit: { line: 1, endLine: Math.max(1, file.content.lineCount) },
+          lines: [],
+        }),
+      );
+  });
+  return {
+    hits: hits.slice(offset, offset + limit),
+    total: hits.length,
+    noun: 'files',
+    data: { effective_mode: 'keyword' },
+  };
+}
 
 async function findRanked(call: Call, scopes: Scope[], input: Input, mode: RankingMode): Promise<Found> {
   const { offset, limit, response_mode, explain, expand } = input;

@@ -1,0 +1,80 @@
+import { importersOf } from '../../graph/dependents.ts';
+import type { Link } from '../../graph/graph.ts';
+import { graphOf } from '../../graph/graph.ts';
+import { rulesFor } from '../../graph/languages/index.ts';
+import { folderOf } from '../../graph/languages/paths.ts';
+import type { IndexedFile, Snapshot } from '../../index/snapshot.ts';
+import { symbolAtLine } from '../../index/units.ts';
+import { termOf } from '../../index/words.ts';
+import { roleOf } from '../../search/file-roles.ts';
+import { escapeRegExp, plural } from '../../support/text.ts';
+import type { Item, Section } from './listing.ts';
+import { lineItem, symbolAt } from './symbols.ts';
+
+const MAX_FILES = 60;
+const MAX_LISTED = 12;
+const COMMENT = /^\s*(\/\/|\/?\*|#\s|--\s)/;
+const IMPORT = /^\s*(import|from|use|using)\b|^\s*(type )?[\w$]+( as \w+)?,?\s*$/;
+
+/**
+ * The lines of source that have a symbol's name where the graph has no site: `a || fallback`, `url.host.lower()`, a
+ * re-export. Without them, a list of callers would pass for all that a rename has to touch.
+ */
+export function mentionsOf(
+  snapshot: Snapshot,
+  unit: number,
+  traced: Link[],
+  section: Section,
+): { items: Item[]; notes: string[] } {
+  const home = snapshot.fileOf(unit);
+  const { name, qualifiedName, kind, isLocal } = symbolAt(snapshot, unit);
+  if (kind === 'constructor') return { items: [], notes: [] };
+  const isMember = name !== qualifiedName;
+  const holders = isLocal || name.startsWith('#') ? [home] : filesHolding(snapshot, home, name);
+  const advice = 'search_source mode=exact lists them.';
+  if (holders.length > MAX_FILES)
+    return { items: [], notes: [`Reads and re-exports of so common a name were not looked for; ${advice}`] };
+
+  const tracedLines = new Set(traced.map(({ from, line }) => `${snapshot.fileOf(from).id}:${line}`));
+  const users = new Set([home, ...traced.map(({ from }) => snapshot.fileOf(from))]);
+  const files = isMember ? holders : inReach(snapshot, home, holders, users);
+  const before = isMember ? '(?<=\\.|->|::)' : '(?<![\\p{L}\\p{N}_$])';
+  // A call is always a site, and has been traced to this symbol or to another.
+  const pattern = new RegExp(`${before}${escapeRegExp(name)}(?![\\p{L}\\p{N}_$(]|<[^<>]*>\\()`, 'gu');
+  const found = files.flatMap((file) => {
+    const source = snapshot.source(file);
+    const lines = new Set(Array.from(source.text.matchAll(pattern), ({ index }) => source.lineAt(index)));
+    const defines = (line: number): boolean =>
+      snapshot.outline(file).symbols.some((symbol) => symbol.line === line && symbol.name === name);
+    const isNews = (line: number): boolean =>
+      !tracedLines.has(`${file.id}:${line}`) &&
+      !COMMENT.test(source.line(line)) &&
+      !(users.has(file) && IMPORT.test(source.line(line))) &&
+      !defines(line);
+    return [...lines].filter(isNews).map((line) => ({ file, line }));
+  });
+  const items = found.slice(0, MAX_LISTED).map(({ file, line }) => {
+    const symbol = symbolAtLine(snapshot.outline(file), line)?.qualifiedName;
+    return lineItem(snapshot, { file, line, name, symbol }, section);
+  });
+  const rest = found.length - items.length;
+  return { items, notes: rest ? [`${plural(rest, 'more line')} with the name ${name}; ${advice}`] : [] };
+}
+
+function filesHolding(snapshot: Snapshot, home: IndexedFile, name: string): IndexedFile[] {
+  const { family } = rulesFor(home.language);
+  const others = snapshot
+    .filesWith(termOf(name))
+    .filter((file) => file !== home && rulesFor(file.language).family === family && roleOf(file.path) === 'source');
+  return [home, ...others];
+}
+
+/** Elsewhere, the same word is some other variable. */
+function inReach(snapshot: Snapshot, home: IndexedFile, files: IndexedFile[], users: Set<IndexedFile>): IndexedFile[] {
+  if (files.every((file) => users.has(file))) return files;
+  const model = graphOf(snapshot).model(home);
+  const importers = new Set(importersOf(model).map(({ file }) => file.path));
+  const isInPackage = ({ path }: IndexedFile): boolean =>
+    model.rules.packages !== 'none' && folderOf(path) === folderOf(home.path);
+  return files.filter((file) => users.has(file) || importers.has(file.path) || isInPackage(file));
+}

@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { Project } from '../support/project.ts';
+
+const places = (rows: { path: string; line: number }[]) => rows.map(({ path, line }) => `${path}:${line}`);
+
+test('impact shows the uses of a name that are no calls, and no namesakes', async () => {
+  const project = new Project({
+    'src/hash.ts':
+      'export function hashKey(key) {}\n// hashKey is stable\nexport const pick = (own) => own || hashKey;\n',
+    'src/index.ts': "export { hashKey } from './hash';\n",
+    'src/same.ts': "import { hashKey } from './hash';\nexport const same = (a, b) => hashKey(a) === hashKey(b);\n",
+    'src/other.ts': 'const hashKey = 1;\nexport const next = hashKey + 1;\n',
+  });
+  const { structured } = await project.call('get_impact_slice', { symbol_id: 'hash.ts:hashKey' });
+  expect(structured.edges.map(({ line }) => line)).toEqual([2]);
+  expect(places(structured.mentions)).toEqual(['src/hash.ts:3', 'src/index.ts:1']);
+});
+
+test('every read of a property is shown, and what it was assigned to is not', async () => {
+  const project = new Project({
+    'url.py': 'class URL:\n    @property\n    def raw_path(self):\n        return b""\n',
+    'send.py':
+      'from url import URL\n\ndef send(url: URL):\n    path = url.raw_path\n    print(path)\n    url.raw_path.strip()\n',
+  });
+  const { structured } = await project.call('get_impact_slice', { symbol_id: 'raw_path', direction: 'callers' });
+  expect(structured.edges.map(({ line }) => line)).toEqual([4]);
+  expect(places(structured.mentions)).toEqual(['send.py:6']);
+});
+
+const FLOW = {
+  'auth.py':
+    'def encode(): pass\ndef later(): pass\n\nclass Auth:\n    def __init__(self):\n        encode()\n    def flow(self):\n        later()\n',
+  'client.py': 'from auth import Auth\n\ndef send():\n    return Auth()\n',
+  'tests/test_client.py': 'from client import send\n\nclass TestSend:\n    def test_once(self):\n        send()\n',
+};
+
+test('a trace through a class follows its constructor alone', async () => {
+  const args = { symbol_id: 'send', direction: 'callees', depth: 3 };
+  const { structured } = await new Project(FLOW).call('get_impact_slice', args);
+  expect(structured.edges.map(({ to }) => to.symbol)).toEqual(['Auth', 'encode']);
+});
+
+test('a file, a test runner’s id and a folder of tests are understood', async () => {
+  const project = new Project(FLOW);
+  const { structured } = await project.call('get_impact_slice', { symbol_id: 'auth.py' });
+  expect(new Set(structured.edges.map(({ from }) => from.path))).toEqual(new Set(['client.py']));
+  expect(structured.tests).toMatchObject([{ path: 'tests/test_client.py' }]);
+  const inspected = await project.call('inspect_symbol', { query: 'tests/test_client.py::TestSend::test_once[a-1]' });
+  expect(inspected.structured.symbol.symbol).toBe('TestSend.test_once');
+  expect((await project.call('inspect_symbol', { query: 'client.py' })).text).toMatch(/is a file[\s\S]*function send/);
+  expect((await project.call('get_repo_map', { path: 'tests' })).text).toContain('class TestSend');
+});
