@@ -7,8 +7,6 @@ import type { Session } from '../operations/session.ts';
 import { commandCaller, printReply } from './caller.ts';
 import { type ProgressDisplay, progressDisplay } from './progress.ts';
 
-export { printReply, workingFolder } from './caller.ts';
-
 export interface RunOptions extends Pick<Session, 'signal' | 'onStatus'> {
   json?: boolean;
   /** Runs the call on this engine, even while a daemon runs. */

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { listAt, valueAt } from '../support/json.ts';
 import {
   appendParagraph,
   type Format,
@@ -8,7 +9,6 @@ import {
   removeParagraph,
   splice,
   type Table,
-  valueAt,
 } from './formats/format.ts';
 import { JSONC } from './formats/json.ts';
 import { wordsOf } from './launch.ts';
@@ -49,7 +49,7 @@ export function serverEdit(
   { isShared, bareServers, defaultEnv }: ServerOptions = {},
 ): Edit {
   const merge = (text: string, at: KeyPath, value: unknown): string => {
-    const present = valueAt(format.parse(text), at);
+    const present = valueAt(format.parse(text), ...at);
     if (!isTable(value) || !isTable(present))
       return isDeepStrictEqual(present, value) ? text : format.set(text, at, value);
     return Object.entries(value).reduce((made, [name, item]) => merge(made, [...at, name], item), text);
@@ -58,12 +58,12 @@ export function serverEdit(
     const root = format.parse(text);
     const isBare = !!bareServers && isTable(root) && !(key in root) && Object.values(root).some(isServer);
     const path = isBare ? ['pith'] : [key, 'pith'];
-    return { path, present: valueAt(root, path), isBare };
+    return { path, present: valueAt(root, ...path), isBare };
   };
   const isTeams = ({ command }: ServerEntry): boolean => !!isShared && /^(pith|npx)$/.test(command);
   const { command, args, env: wantedEnv, ...defaults } = entry;
   const envBeside = (present: unknown): { env?: Table } => {
-    const absent = Object.entries(defaultEnv ?? {}).filter(([name]) => !valueAt(present, ['env', name]));
+    const absent = Object.entries(defaultEnv ?? {}).filter(([name]) => !valueAt(present, 'env', name));
     const env = { ...wantedEnv, ...Object.fromEntries(absent) };
     return Object.keys(env).length > 0 ? { env } : {};
   };
@@ -121,7 +121,7 @@ const OWN_HOOK = /pith\.js'? hook [a-z-]+( --home .+)?$/;
 /** Without `mayAdd`, hooks that are there get the current command, and deleted ones stay deleted. */
 export function hooksEdit(file: string, command: string, { events, isFlat }: HookSettings, mayAdd: boolean): Edit {
   const isAlone = (text: string, own: KeyPath): boolean =>
-    !isFlat && listAt(JSONC.parse(text), own.slice(0, -1)).length === 1;
+    !isFlat && listAt(JSONC.parse(text), ...own.slice(0, -1)).length === 1;
   const add = (before: string, [event, matcher]: [string, string | undefined]): string => {
     const owns = ownHooks(before, event);
     const text = owns.reduce((made, own) => JSONC.set(made, [...own, 'command'], command), before);
@@ -131,7 +131,7 @@ export function hooksEdit(file: string, command: string, { events, isFlat }: Hoo
     const group = owns.find((own) => isAlone(text, own))?.slice(0, -2);
     if (group) return JSONC.set(text, [...group, 'matcher'], [matcherOf(text, group), ...missed].join('|'));
     const hook = isFlat ? { command } : { matcher: matcher && missed.join('|'), hooks: [{ type: 'command', command }] };
-    const needsVersion = isFlat && valueAt(JSONC.parse(text), ['version']) === undefined;
+    const needsVersion = isFlat && valueAt(JSONC.parse(text), 'version') === undefined;
     return JSONC.set(needsVersion ? JSONC.set(text, ['version'], 1) : text, ['hooks', event, Infinity], hook);
   };
   const removeAll = (text: string): string => {
@@ -150,7 +150,7 @@ export function hooksEdit(file: string, command: string, { events, isFlat }: Hoo
     launchWords: (text) =>
       (hasOwn(text) ? Object.keys(events) : [])
         .flatMap((event) => ownHooks(text, event))
-        .flatMap((own) => wordsOf(`${valueAt(JSONC.parse(text), [...own, 'command'])}`).slice(0, 2)),
+        .flatMap((own) => wordsOf(`${valueAt(JSONC.parse(text), ...own, 'command')}`).slice(0, 2)),
     missedEvents(text) {
       const names = hasOwn(text) ? Object.keys(events) : [];
       const present = names.filter((event) => ownHooks(text, event).length > 0);
@@ -169,21 +169,16 @@ function missedTools(text: string, event: string, wanted: string | undefined): s
 }
 
 function matcherOf(text: string, group: KeyPath): string {
-  return `${valueAt(JSONC.parse(text), [...group, 'matcher']) ?? ''}`;
+  return `${valueAt(JSONC.parse(text), ...group, 'matcher') ?? ''}`;
 }
 
 function ownHooks(text: string, event: string): KeyPath[] {
   const settings = JSONC.parse(text);
   const within = (list: KeyPath): KeyPath[] =>
-    listAt(settings, list).flatMap((item, at) =>
-      OWN_HOOK.test(`${valueAt(item, ['command'])}`) ? [[...list, at]] : within([...list, at, 'hooks']),
+    listAt(settings, ...list).flatMap((item, at) =>
+      OWN_HOOK.test(`${valueAt(item, 'command')}`) ? [[...list, at]] : within([...list, at, 'hooks']),
     );
   return within(['hooks', event]);
-}
-
-function listAt(root: unknown, path: KeyPath): unknown[] {
-  const value = valueAt(root, path);
-  return Array.isArray(value) ? value : [];
 }
 
 export interface Block {

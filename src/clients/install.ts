@@ -4,7 +4,7 @@ import { applyPatch, createPatch } from 'diff';
 import type { StatePaths } from '../config/paths.ts';
 import { removePath } from '../support/locked-files.ts';
 import { sha256 } from '../support/text.ts';
-import { type Registration, Registry } from '../workspace/registry.ts';
+import { type Registration, withRegistry } from '../workspace/registry.ts';
 import { unusedId } from '../workspace/repositories.ts';
 import { type Place, SCOPES, type Scope } from './client.ts';
 import { type Change, Plan } from './plan.ts';
@@ -127,15 +127,6 @@ function newRegistration(root: string, registered: Registration[]): Registration
 
 function registeredIn(paths: StatePaths): Registration[] {
   return withRegistry(paths, (registry) => registry.list());
-}
-
-function withRegistry<T>({ data }: StatePaths, use: (registry: Registry) => T): T {
-  const registry = new Registry(data);
-  try {
-    return use(registry);
-  } finally {
-    registry.close();
-  }
 }
 
 function isSame(a: Pick<Install, 'id' | 'project'>, b: Pick<Install, 'id' | 'project'>): boolean {

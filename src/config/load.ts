@@ -19,6 +19,15 @@ export class ConfigFile {
     return this.loaded.config;
   }
 
+  /** For what reports or mends a broken config, and so has to run with one. */
+  currentOrDefaults(): Config {
+    try {
+      return this.current();
+    } catch {
+      return configSchema.parse({});
+    }
+  }
+
   private read(): string {
     try {
       return decodeText(readFileSync(this.path));

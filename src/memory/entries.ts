@@ -103,7 +103,7 @@ export function listEntries(database: Database, { project, session, namespace, l
 }
 
 /** An entry's key and value as plain text. */
-export function plainText({ key, json }: Entry): string {
+function plainText({ key, json }: Entry): string {
   return [key, ...textsOf(JSON.parse(json))].join('\n');
 }
 

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { type Config, configSchema } from '../config/schema.ts';
+import type { Config } from '../config/schema.ts';
 import { takeTagRequest } from '../context/holdings.ts';
 import { StaleSnapshot } from '../index/content-reader.ts';
 import { hasMemory } from '../memory/store.ts';
@@ -37,14 +37,8 @@ export function callOperation(
   });
 }
 
-/** `diagnose` has to run with a broken config, to report it. */
-function configFor(engine: Engine, operation: Operation): Config {
-  try {
-    return engine.configFile.current();
-  } catch (error) {
-    if (operation.name === 'diagnose') return configSchema.parse({});
-    throw error;
-  }
+function configFor({ configFile }: Engine, { name }: Operation): Config {
+  return name === 'diagnose' ? configFile.currentOrDefaults() : configFile.current();
 }
 
 async function execute(call: Call): Promise<Reply> {

@@ -1,7 +1,7 @@
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
 
 /** A command's words with their quotes removed, without the assignments before it. */
-export function wordsOf({ name, args }: Command): string[] {
+function wordsOf({ name, args }: Command): string[] {
   return name ? [name.value, ...args.map((arg) => (arg.type === 'Word' ? arg.value : arg.text))] : [];
 }
 

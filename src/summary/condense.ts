@@ -1,6 +1,6 @@
 import { sum } from '../support/collections.ts';
 import { clip } from '../support/text.ts';
-import type { CountTokens } from '../tokens/count.ts';
+import { type CountTokens, MOST_CHARACTERS_A_TOKEN } from '../tokens/count.ts';
 import { bestWithin, type Choice, largestWithin } from '../tokens/fit.ts';
 import type { Material, Passage } from './material.ts';
 
@@ -20,13 +20,11 @@ interface Piece {
 const GAP = '…';
 const NEIGHBOURS = 2;
 const MAX_SYMBOLS = 2000;
-// Far more characters than a token ever averages, so a longer text is over budget without being counted.
-const MAX_CHARACTERS_PER_TOKEN = 12;
 
 /** The source if it fits the budget. Else its skeleton, and the bodies and passages that matter most to the intent. */
 export function condense(material: Material, budget: number, countTokens: CountTokens): Condensed {
   const { source, passages } = material;
-  const mayFit = source.text.length <= budget * MAX_CHARACTERS_PER_TOKEN;
+  const mayFit = source.text.length <= budget * MOST_CHARACTERS_A_TOKEN;
   if (mayFit && countTokens(source.text) <= budget) return { text: source.text, retention: 1 };
 
   const pieces = [...symbolPieces(material), ...passagePieces(material)];

@@ -10,7 +10,10 @@ export function httpsProxyFor(url: URL): string | undefined {
   return /^https?:/i.test(proxy) && URL.canParse(proxy) ? proxy : undefined;
 }
 
-export type Fetched = Pick<Response, 'ok' | 'status' | 'headers' | 'body' | 'text'>;
+export interface Fetched extends Pick<Response, 'ok' | 'status' | 'text'> {
+  headers: Pick<Headers, 'get'>;
+  body: AsyncIterable<Uint8Array> | null;
+}
 
 /** Node's `fetch` ignores HTTPS_PROXY. */
 export async function fetchWithProxy(url: URL, init: RequestInit): Promise<Fetched> {

@@ -1,5 +1,8 @@
 export type CountTokens = (text: string) => number;
 
+/** Far more than real text averages, so a longer text is taken as over a budget without being counted. */
+export const MOST_CHARACTERS_A_TOKEN = 12;
+
 export const TOKENIZERS = ['o200k_base', 'cl100k_base'] as const;
 export type Tokenizer = (typeof TOKENIZERS)[number];
 

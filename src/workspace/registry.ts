@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { StatePaths } from '../config/paths.ts';
 import { type Database, UserDatabase } from '../storage/database.ts';
 import { PithError } from '../support/error.ts';
 import { usableRoot } from './roots.ts';
@@ -76,4 +77,13 @@ export class Registry {
 export function unknownRepository(id: string, known: { id: string }[]): PithError {
   const valid = known.length ? `Valid ids: ${known.map((entry) => entry.id).join(', ')}.` : 'None is registered.';
   return new PithError('unknown_repository', `No repository has the id "${id}". ${valid}`);
+}
+
+export function withRegistry<T>({ data }: StatePaths, use: (registry: Registry) => T): T {
+  const registry = new Registry(data);
+  try {
+    return use(registry);
+  } finally {
+    registry.close();
+  }
 }

@@ -175,5 +175,6 @@ test('pitfall 45: cache reads are priced as such, by model, and are no saving of
     'claude-haiku-4-5-20251001': { ...classes, cost: expect.closeTo(0.001 + 0.009 + 0.00625 + 0.008 + 0.0025, 9) },
     'own-20270101': { ...classes, cost: expect.closeTo(0.01 + 0.09 + 0.06 + 0.06 + 0.01, 9) },
   });
+  expect(project.run(['proxy', 'usage', '--since', '2027-31-01']).stderr).toContain('Expected YYYY-MM-DD');
   expect(costOf('own', { cache_read: 1 }, new Date(), { own: { input: 1, output: 1 } })).toBeUndefined();
 });

@@ -3,10 +3,11 @@ import { Option } from 'commander';
 import { EMBEDDING_PROVIDERS } from '../../config/embeddings.ts';
 import { Engine } from '../../operations/engine.ts';
 import { findOperation } from '../../operations/registry.ts';
+import { printReply, workingFolder } from '../caller.ts';
 import type { DefineCommand } from '../commands.ts';
 import { print } from '../output.ts';
 import { progressDisplay } from '../progress.ts';
-import { callTool, printReply, workingFolder } from '../run-tool.ts';
+import { callTool } from '../run-tool.ts';
 import { addParameters } from '../tool-command.ts';
 
 interface Options {

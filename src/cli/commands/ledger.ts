@@ -11,6 +11,7 @@ import { childrenOf } from '../../storage/listing.ts';
 import { PithError } from '../../support/error.ts';
 import type { DefineCommand } from '../commands.ts';
 import { print } from '../output.ts';
+import { parseDay } from '../parse-day.ts';
 import { showGainLive } from './watch.ts';
 
 interface GainOptions {
@@ -104,11 +105,6 @@ function latestBatch(ledger: Ledger): string {
   if (!file)
     throw new PithError('not_found', 'There is no batch beside the ledger. Name a file, or run: pith savings sign');
   return file;
-}
-
-function parseDay(text: string): string {
-  if (new Date(text).toJSON()?.slice(0, 10) !== text) throw new InvalidArgumentError('Expected YYYY-MM-DD.');
-  return text;
 }
 
 function parseEntryNumber(text: string): number {

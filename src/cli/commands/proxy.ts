@@ -7,6 +7,7 @@ import { PithError } from '../../support/error.ts';
 import { textTable } from '../../support/table.ts';
 import type { DefineCommand } from '../commands.ts';
 import { print } from '../output.ts';
+import { parseDay } from '../parse-day.ts';
 
 export const proxy: DefineCommand = (command) => {
   command
@@ -22,7 +23,7 @@ export const proxy: DefineCommand = (command) => {
   command
     .command('usage')
     .description('Show the recorded usage and its cost, by model and cache class.')
-    .option('--since <day>', 'The first day, as YYYY-MM-DD in UTC')
+    .option('--since <day>', 'The first day, as YYYY-MM-DD in UTC', parseDay)
     .option('--json', 'Print the structured form')
     .action(showUsage);
 };
@@ -39,9 +40,6 @@ async function start(flags: Partial<ProxySettings>): Promise<void> {
 }
 
 async function showUsage({ since, json }: { since?: string; json?: boolean }): Promise<void> {
-  if (since !== undefined && !/^\d{4}-\d\d-\d\d$/.test(since)) {
-    throw new PithError('invalid_argument', '--since takes a day, as YYYY-MM-DD.');
-  }
   const engine = new Engine({ longLived: false });
   const { spendByModel } = await import('../../ledger/cost.ts');
   const models = spendByModel(engine.service(openLedger), engine.configFile.current().prices, since);

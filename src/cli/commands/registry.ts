@@ -1,5 +1,5 @@
 import { statePaths } from '../../config/paths.ts';
-import { Registry } from '../../workspace/registry.ts';
+import { type Registry, withRegistry } from '../../workspace/registry.ts';
 import type { DefineCommand } from '../commands.ts';
 import { print } from '../output.ts';
 
@@ -9,22 +9,15 @@ interface Options {
   force?: boolean;
 }
 
-function withRegistry(change: (registry: Registry, options: Options) => string): (options: Options) => void {
-  return (options) => {
-    const registry = new Registry(statePaths().data);
-    try {
-      print(change(registry, options));
-    } finally {
-      registry.close();
-    }
-  };
+function printing(change: (registry: Registry, options: Options) => string): (options: Options) => void {
+  return (options) => print(withRegistry(statePaths(), (registry) => change(registry, options)));
 }
 
 export const register: DefineCommand = (command) =>
   command
     .requiredOption('--repo-id <id>', 'What tools will call it')
     .option('--root <dir>', 'Its folder', '.')
-    .action(withRegistry((registry, { repoId, root }) => `Registered ${registry.register(repoId, root).id}.`));
+    .action(printing((registry, { repoId, root }) => `Registered ${registry.register(repoId, root).id}.`));
 
 export const update: DefineCommand = (command) =>
   command
@@ -32,14 +25,14 @@ export const update: DefineCommand = (command) =>
     .option('--root <dir>', 'Its new folder', '.')
     .option('--force', 'Confirm that the id should name another folder')
     .action(
-      withRegistry(
+      printing(
         (registry, { repoId, root, force = false }) => `Updated ${registry.update(repoId, root, { force }).id}.`,
       ),
     );
 
 export const unregister: DefineCommand = (command) =>
   command.requiredOption('--repo-id <id>').action(
-    withRegistry((registry, { repoId }) => {
+    printing((registry, { repoId }) => {
       registry.unregister(repoId);
       return `Unregistered ${repoId}.`;
     }),

@@ -15,10 +15,6 @@ export function isTable(value: unknown): value is Table {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-export function valueAt(root: unknown, path: KeyPath): unknown {
-  return path.reduce((value, key) => (value as Table | undefined)?.[key], root);
-}
-
 /** That of most lines: one pasted line must not put carriage returns into a shell's code. */
 export function lineEnding(text: string): string {
   return text.split('\r\n').length > text.split(/(?<!\r)\n/).length ? '\r\n' : '\n';

@@ -1,15 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify, TomlError } from 'smol-toml';
-import {
-  appendParagraph,
-  type Format,
-  isTable,
-  type KeyPath,
-  lineEnding,
-  removeParagraph,
-  splice,
-  valueAt,
-} from './format.ts';
+import { valueAt } from '../../support/json.ts';
+import { appendParagraph, type Format, isTable, type KeyPath, lineEnding, removeParagraph, splice } from './format.ts';
 
 /** A table's header or a key with its value, as whole lines. */
 interface Statement {
@@ -94,7 +86,7 @@ function attempt(text: string): unknown {
 
 function checked(text: string, path: KeyPath, expected: unknown): string {
   const parsed = attempt(text);
-  if (parsed && isDeepStrictEqual(valueAt(parsed, path), expected)) return text;
+  if (parsed && isDeepStrictEqual(valueAt(parsed, ...path), expected)) return text;
   throw new Error(`${path.slice(0, -1).join('.')} is written inline, where it cannot be edited safely`);
 }
 

@@ -141,7 +141,7 @@ function kindOf(status: number, body: string): FailureKind {
 }
 
 /** Gemini says it in the body, the others in a header of seconds or a date. */
-function retryAfterMs(headers: Headers, body: string): number | undefined {
+function retryAfterMs(headers: Fetched['headers'], body: string): number | undefined {
   const after = /"retryDelay"\s*:\s*"([\d.]+)s"/.exec(body)?.[1] ?? headers.get('retry-after');
   if (!after) return undefined;
   const delay = /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now();

@@ -1,5 +1,4 @@
 import type * as z from 'zod';
-import { type Config, configSchema } from '../../config/schema.ts';
 import { isAdmin } from '../../governance/admin-token.ts';
 import { openGate } from '../../governance/gate.ts';
 import type { Engine } from '../../operations/engine.ts';
@@ -61,14 +60,9 @@ export function governed<Output>(
 ): Promise<Output> {
   // Only an admin's work passes an emergency halt.
   const toolset = hasAuthority(context) ? 'admin' : 'manage';
-  return governWork({ ...context, config: usableConfig(context.engine) }, { name, toolset, mutates }, work);
-}
-
-/** The dashboard is where a broken config gets mended. */
-function usableConfig({ configFile }: Engine): Config {
-  try {
-    return configFile.current();
-  } catch {
-    return configSchema.parse({});
-  }
+  return governWork(
+    { ...context, config: context.engine.configFile.currentOrDefaults() },
+    { name, toolset, mutates },
+    work,
+  );
 }

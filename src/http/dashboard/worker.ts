@@ -1,6 +1,6 @@
 import { Engine } from '../../operations/engine.ts';
 import type { Session } from '../../operations/session.ts';
-import { codeOf, messageOf } from '../../support/error.ts';
+import { asPithError } from '../../support/error.ts';
 import { runAction, SLOW_ACTIONS } from './actions.ts';
 import type { Report, Task } from './background.ts';
 import { dashboardSession } from './session.ts';
@@ -24,6 +24,7 @@ process.on('message', async ({ id, action, input, adminToken, ...caller }: Task 
   try {
     report({ output: await runAction(SLOW_ACTIONS, action, input, { engine, session, adminToken }) });
   } catch (error) {
-    report({ error: { code: codeOf(error) ?? 'internal_error', message: messageOf(error) } });
+    const { code, message } = asPithError(error);
+    report({ error: { code, message } });
   }
 });

@@ -16,12 +16,11 @@ import { nameText } from '../../memory/names.ts';
 import { BACKGROUND_MARK, valueText } from '../../memory/presentation.ts';
 import { PithError } from '../../support/error.ts';
 import { duration, isoDay, isoTime } from '../../support/time.ts';
+import { MOST_CHARACTERS_A_TOKEN } from '../../tokens/count.ts';
 import { type Draft, defineOperation } from '../operation.ts';
 import { memoryOf, namespace, ownerOf, ownerParameters, scope, ttl, visibleOwners, withoutSecrets } from './shared.ts';
 
 const address = { key: nameText, namespace, ...ownerParameters };
-/** No text packs more characters into a token on average, so a longer part need not be counted. */
-const MOST_CHARACTERS_A_TOKEN = 12;
 
 export const memoryPut = defineOperation({
   name: 'memory_put',

@@ -4,6 +4,7 @@ import { runConfined } from '../../shell/confined-run.ts';
 import { RecoveryStore } from '../../shell/recovery.ts';
 import { plainText, shortenAndKeep } from '../../shell/shorten.ts';
 import { maskSecrets } from '../../support/secrets.ts';
+import { MOST_CHARACTERS_A_TOKEN } from '../../tokens/count.ts';
 import type { Call } from '../call.ts';
 import { learnedFor } from '../learning.ts';
 import type { Draft } from '../operation.ts';
@@ -13,9 +14,6 @@ interface Input {
   timeout_sec: number;
   repo_id?: string;
 }
-
-/** No text is so regular that more than this fits one token, so there is no need to count beyond it. */
-const MOST_CHARACTERS_A_TOKEN = 10;
 
 export async function runAndReply({ command, timeout_sec, repo_id }: Input, call: Call): Promise<Draft> {
   const { root } = call.repositories.find(repo_id);
