@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
 import { PithError } from '../support/error.ts';
 import { implicitRoot } from '../workspace/roots.ts';
-import type { HookSettings, ServerOptions } from './edits.ts';
+import type { ServerOptions } from './edits.ts';
 import type { Format, Table } from './formats/format.ts';
+import type { HookSettings } from './hooks-edit.ts';
 
 export const SCOPES = ['user', 'project'] as const;
 export type Scope = (typeof SCOPES)[number];
@@ -31,7 +32,7 @@ export interface Client {
   traces(place: Place): string[];
   user(place: Place): ClientFiles;
   /** Relative to the repository. */
-  project?(root: string): ClientFiles;
+  project?(root: string, place: Place): ClientFiles;
   /** Why its project files must not be written here. */
   obstacle?(root: string): string | undefined;
   /** For the project's file. */

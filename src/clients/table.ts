@@ -1,8 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { valueAt } from '../support/json.ts';
 import type { Client, ClientFiles, Place } from './client.ts';
+import type { KeyPath } from './formats/format.ts';
+import { JSONC } from './formats/json.ts';
 import { TOML } from './formats/toml.ts';
 import { QUOTING_TOOLS } from './hooks/event.ts';
+import { UserFile } from './user-file.ts';
 
 const GEMINI_SCHEMAS = ['--schema-profile', 'gemini_safe'];
 
@@ -127,8 +131,16 @@ export const CLIENTS: readonly Client[] = [
     program: 'gemini',
     traces: (place) => [join(geminiHome(place), 'settings.json')],
     user: (place) =>
-      under(geminiHome(place), { server: 'settings.json', instructions: 'GEMINI.md', hooks: 'settings.json' }),
-    project: () => ({ server: '.gemini/settings.json', instructions: 'GEMINI.md', hooks: '.gemini/settings.json' }),
+      under(geminiHome(place), {
+        server: 'settings.json',
+        instructions: geminiRules(geminiHome(place), [geminiHome(place)]),
+        hooks: 'settings.json',
+      }),
+    project: (root, place) => ({
+      server: '.gemini/settings.json',
+      instructions: geminiRules(root, [join(root, '.gemini'), geminiHome(place)]),
+      hooks: '.gemini/settings.json',
+    }),
     serveFlags: GEMINI_SCHEMAS,
     hooks: { events: { SessionStart: undefined } },
     advice: { project: 'Gemini CLI reads this once you trust the folder.' },
@@ -158,6 +170,28 @@ function firstPresent(root: string, names: string[]): string {
 function codexRules(folder: string): string {
   const override = 'AGENTS.override.md';
   return statSync(join(folder, override), { throwIfNoEntry: false })?.size ? override : 'AGENTS.md';
+}
+
+/** `context.fileName`, in the first of these folders' settings that has it, names the files that Gemini CLI reads. */
+function geminiRules(folder: string, settingsFolders: string[]): string {
+  const usual = 'GEMINI.md';
+  const named = settingsFolders
+    .map((each) => settingAt(join(each, 'settings.json'), ['context', 'fileName']))
+    .find(Boolean);
+  // A cloned repository's settings must not aim the lines at a script, or out of the folder.
+  const names = [named]
+    .flat()
+    .filter((name): name is string => typeof name === 'string' && /^(?!.*\.\.)[^\\/].*\.(md|txt)$/i.test(name));
+  return names.length === 0 || names.includes(usual) ? usual : firstPresent(folder, names);
+}
+
+/** Nothing for a file that is broken: the edit of that file will name the cause. */
+function settingAt(file: string, path: KeyPath): unknown {
+  try {
+    return valueAt(JSONC.parse(new UserFile(file).text ?? ''), ...path);
+  } catch {
+    return undefined;
+  }
 }
 
 function applicationData({ platform, env, home }: Place, name: string): string {

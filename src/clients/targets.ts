@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { PithError } from '../support/error.ts';
 import { clip } from '../support/text.ts';
 import type { Client, Place, Scope } from './client.ts';
-import { blockEdit, type Edit, hooksEdit, type ServerEntry, serverEdit } from './edits.ts';
+import { blockEdit, type Edit, type ServerEntry, serverEdit } from './edits.ts';
 import { JSONC } from './formats/json.ts';
+import { hooksEdit } from './hooks-edit.ts';
 import { instructionBlock } from './instructions.ts';
 import { loginShell, SHELLS, type Shell, shellEdit } from './interactive-shell.ts';
 import { isOnPath, pithCommand, posixLine, powerShellLine, stateVariables } from './launch.ts';
@@ -58,7 +59,7 @@ export function targetOf(id: string, place: Place, { scope = 'user', hooks = fal
     throw new PithError('no_repository', 'This folder is no project. Run it in one, or use --scope user.');
   }
   const project = scope === 'project' ? place.root : undefined;
-  const files = project && client.project ? under(project, client.project(project)) : client.user(place);
+  const files = project && client.project ? under(project, client.project(project, place)) : client.user(place);
   const { title, format = JSONC, serversKey = 'mcpServers', hasNoWorkspace } = client;
   const edits = [
     serverEdit(files.server, format, serversKey, serverEntry(client, place), {

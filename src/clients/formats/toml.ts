@@ -44,10 +44,23 @@ function setKey(text: string, path: KeyPath, value: unknown): string {
     const end = ends.find((candidate) => attempt(source.slice(0, candidate))) as number;
     return splice(text, existing.start + source.indexOf('=') + 1, existing.start + end, ` ${literal}`);
   }
-  const header = statements.find((one) => one.isHeader && isDeepStrictEqual(one.path, path.slice(0, -1)));
+  const parent = statements.find((one) => isDeepStrictEqual(one.path, path.slice(0, -1)));
+  if (parent && !parent.isHeader) return setInline(text, parent, `${path.at(-1)}`, literal);
+  // A table that dotted keys made gets one more of them.
+  const header = parent ?? statements.find((one) => one.isHeader && isDeepStrictEqual(one.path, path.slice(0, -2)));
   if (!header) return text;
   const at = header.start + text.slice(header.start, header.end).trimEnd().length;
-  return splice(text, at, at, `${lineEnding(text)}${path.at(-1)} = ${literal}`);
+  return splice(text, at, at, `${lineEnding(text)}${path.slice(header.path.length).join('.')} = ${literal}`);
+}
+
+/** A string in `table = { key = "…" }`. */
+function setInline(text: string, { start, end }: Statement, key: string, literal: string): string {
+  const source = text.slice(start, end);
+  const present = new RegExp(`(?<=[{,]\\s*["']?${key}["']?\\s*=\\s*)("(\\\\.|[^"\\\\])*"|'[^']*')`);
+  const edited = present.test(source)
+    ? source.replace(present, () => literal)
+    : source.replace(/\{(\s*\})?/, (_, isEmpty) => `{ ${key} = ${literal}${isEmpty ? ' }' : ','}`);
+  return splice(text, start, end, edited);
 }
 
 /** Lines are gathered until they parse, so the inside of a long string or list is never taken for a header. */
