@@ -58,3 +58,13 @@ test.each(['NFC', 'NFD'])('accents saved as %s are found as typed in the other f
   for (const mode of ['exact', 'keyword'])
     expect(await project.search('crème'.normalize(typed), { mode, path: 'café'.normalize(typed) })).toEqual([hit]);
 });
+
+test('a report about something else is called a weak match', async () => {
+  const project = new Project(FILES);
+  const warnings = async (title: string) => {
+    const query = `${title}\n\nSince the firmware upgrade, paper jams in tray two.\nThe client sees a blinking lamp.`;
+    return (await project.call('pack_context', { query })).structured.warnings;
+  };
+  expect(await warnings('Printer cartridge leaks ink')).toEqual(['weak_match']);
+  expect(await warnings('Client.send should retry')).toEqual([]);
+});

@@ -43,9 +43,11 @@ export function mentionsOf(
   const pattern = new RegExp(`${before}${escapeRegExp(name)}(?![\\p{L}\\p{N}_$(]|<[^<>]*>\\()`, 'gu');
   const found = files.flatMap((file) => {
     const source = snapshot.source(file);
-    const lines = new Set(Array.from(source.text.matchAll(pattern), ({ index }) => source.lineAt(index)));
-    const defines = (line: number): boolean =>
-      snapshot.outline(file).symbols.some((symbol) => symbol.line === line && symbol.name === name);
+    const { symbols } = snapshot.outline(file);
+    const offsets = Array.from(source.text.matchAll(pattern), ({ index }) => index);
+    const isInDoc = (at: number): boolean => symbols.some(({ doc }) => doc && doc[0] <= at && at < doc[1]);
+    const lines = new Set(offsets.filter((at) => !isInDoc(at)).map((at) => source.lineAt(at)));
+    const defines = (line: number): boolean => symbols.some((symbol) => symbol.line === line && symbol.name === name);
     const isNews = (line: number): boolean =>
       !tracedLines.has(`${file.id}:${line}`) &&
       !COMMENT.test(source.line(line)) &&

@@ -115,7 +115,10 @@ async function rankForPage(
   if (first.total === 0) return undefined;
   // Source that is probably beside the point is not worth a whole budget.
   const isGuess =
-    warnIfWeak(call, query, [first]) && first.effectiveMode === 'keyword' && first.strength < GUESS_STRENGTH;
+    warnIfWeak(call, query, [scope], [first]) &&
+    !query.shape.report &&
+    first.effectiveMode === 'keyword' &&
+    first.strength < GUESS_STRENGTH;
   const wider = isLater && {
     limit: HITS.later,
     diversify: true,

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { graphOf } from '../../graph/graph.ts';
-import type { Query } from '../../search/query.ts';
+import { parseQuery, type Query } from '../../search/query.ts';
 import { type Ranking, type RankOptions, rank } from '../../search/rank.ts';
 import type { Weights } from '../../search/ranking/weights.ts';
 import { memoized } from '../../support/collections.ts';
@@ -22,6 +22,8 @@ export interface ScopeRanking extends Ranking {
 
 // Nearly every query that has an answer finds more of itself than this in one place.
 const WEAK_STRENGTH = 0.35;
+const WEAK_REPORT_STRENGTH = 0.39;
+const TITLE_LENGTH = 200;
 
 const weightsOf = memoized(({ weights: file }: { weights?: string }): Weights | undefined => {
   try {
@@ -72,14 +74,23 @@ export async function rankScope(
   return ranking;
 }
 
-/** Says so when even the best hit holds little of the query. A report always holds much that no code does. */
-export function warnIfWeak(call: Call, query: Query, rankings: ScopeRanking[]): boolean {
-  const matching = rankings.filter(({ total, effectiveMode }) => total > 0 && effectiveMode !== 'semantic');
-  const isWeak =
-    !query.shape.report && matching.length > 0 && matching.every(({ strength }) => strength < WEAK_STRENGTH);
+/** Says so when even the best hit holds little of the query. Each ranking is that of the scope in its place. */
+export function warnIfWeak(call: Call, query: Query, scopes: Scope[], rankings: ScopeRanking[]): boolean {
+  const verdicts = rankings.flatMap(({ total, effectiveMode, strength }, index) =>
+    total > 0 && effectiveMode !== 'semantic' ? [holdsLittle(scopes[index], query, strength)] : [],
+  );
+  const isWeak = verdicts.length > 0 && !verdicts.includes(false);
   const finding = query.shape.name ? 'Nothing is defined with that name.' : 'No place holds much of the query.';
   if (isWeak) call.warnings.set('weak_match', `${finding} These are the closest.`);
   return isWeak;
+}
+
+/** A report always holds much that no code does, so its first line counts as much as all of it. */
+function holdsLittle({ snapshot, filter }: Scope, query: Query, strength: number): boolean {
+  if (!query.shape.report) return strength < WEAK_STRENGTH;
+  if (strength >= WEAK_REPORT_STRENGTH) return false;
+  const title = parseQuery(query.text.trim().slice(0, TITLE_LENGTH).split('\n')[0]);
+  return (strength + rank(snapshot, title, { limit: 1, filter, rerank: false }).strength) / 2 < WEAK_REPORT_STRENGTH;
 }
 
 export function modeData([first]: ScopeRanking[]): Record<string, unknown> {

@@ -139,7 +139,7 @@ async function findRanked(call: Call, scopes: Scope[], input: Input, mode: Ranki
   const rankings = await Promise.all(
     scopes.map((scope) => rankScope(call, scope, query, { limit: offset + limit, mode, expand })),
   );
-  warnIfWeak(call, query, rankings);
+  warnIfWeak(call, query, scopes, rankings);
   const hits = rankings
     .flatMap(({ hits, strength }, index) => {
       const scope = scopes[index];
