@@ -33,3 +33,10 @@ function slotOf(slots: Int32Array, low: number, high: number): number {
     if (slots[at + 2] === 0 || (slots[at] === low && slots[at + 1] === high)) return at;
   }
 }
+
+/** A copy with room for `length` numbers, and as many again. */
+export function withRoom(numbers: Int32Array, length: number): Int32Array {
+  const larger = new Int32Array(2 * length);
+  larger.set(numbers);
+  return larger;
+}

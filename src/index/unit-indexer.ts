@@ -3,6 +3,7 @@ import { type Span, SYMBOL_KINDS, type SymbolFact } from '../languages/facts.ts'
 import { floorIndex } from '../support/collections.ts';
 import type { SourceText } from '../workspace/source-text.ts';
 import { isGenerated } from './content-rules.ts';
+import { withRoom } from './hash-table.ts';
 import {
   CODE,
   COMMENT,
@@ -26,9 +27,9 @@ const SUMMARY_WORDS = 12;
 /** Counts the words of each unit, by field, into segments. Kept between segments, so that a word is stemmed once. */
 export class UnitIndexer {
   private readonly vocabulary = new Vocabulary('hashes');
-  private writer = new SegmentWriter();
-  /** By term, for the unit being read. */
-  private marks = new Int32Array(2 ** 16);
+  private readonly writer = new SegmentWriter();
+  /** By term, for the unit being read. It starts empty, since its first growth discards optimised code. */
+  private marks: Int32Array = new Int32Array(0);
   private readonly touched: number[] = [];
   private touchedCount = 0;
   private field = CODE;
@@ -49,7 +50,7 @@ export class UnitIndexer {
     return this.vocabulary.hashes.length;
   }
 
-  addFile(source: SourceText, { outline, keys = [], comments }: Extraction): void {
+  addFile(source: SourceText, { outline, keys, comments }: Extraction): void {
     const commentStarts = comments.map(([start]) => start);
     const fileFlags = isGenerated(source.text) ? IS_GENERATED : 0;
     for (let index = 0; index < outline.symbols.length + outline.sections.length; index++) {
@@ -61,7 +62,7 @@ export class UnitIndexer {
       const words = this.wordCount;
       if (symbol) this.readDeclaration(symbol);
       // Keys of the whole file ride on its first unit.
-      if (index === 0) for (const key of keys) this.addKey(key);
+      if (index === 0) for (const key of keys ?? []) this.addKey(key);
       this.flushPostings();
       this.writer.addUnit(symbol?.qualifiedName ?? '', {
         kind: symbol ? SYMBOL_KINDS.indexOf(symbol.kind) : SECTION_KIND,
@@ -74,10 +75,10 @@ export class UnitIndexer {
   }
 
   finishSegment(): Segment {
-    const segment = this.writer.finish(this.vocabulary.hashes, (hash) => this.vocabulary.numberOfHash(hash));
-    this.writer = new SegmentWriter();
-    return segment;
+    return this.writer.finish(this.vocabulary.hashes, this.termOf);
   }
+
+  private readonly termOf = (hash: number): number => this.vocabulary.numberOfHash(hash);
 
   private readSpan(text: string, [start, end]: Span, doc: Span | undefined, comments: Span[], starts: number[]): void {
     if (doc && doc[0] >= start && doc[1] <= end) {
@@ -115,11 +116,7 @@ export class UnitIndexer {
   }
 
   private readonly count: WordVisitor = (term, _, isCompound) => {
-    if (term >= this.marks.length) {
-      const larger = new Int32Array(term * 2);
-      larger.set(this.marks);
-      this.marks = larger;
-    }
+    if (term >= this.marks.length) this.marks = withRoom(this.marks, term + 1);
     if (!this.marks[term]) this.touched[this.touchedCount++] = term;
     this.marks[term] = withOneMore(this.marks[term], this.field);
     if (this.field === DOC && this.summaryWordsLeft > 0) this.marks[term] = withOneMore(this.marks[term], SUMMARY);

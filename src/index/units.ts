@@ -9,8 +9,9 @@ export interface Unit {
 }
 
 export function unitAt({ symbols, sections }: Outline, index: number): Unit {
-  const symbol = symbols[index];
-  return symbol ? { line: symbol.line, endLine: symbol.endLine, symbol } : sections[index - symbols.length];
+  const symbol = symbols.at(index);
+  const { line, endLine } = symbol ?? sections[index - symbols.length];
+  return { line, endLine, symbol };
 }
 
 /** The text that belongs to a unit itself. A symbol keeps its fields, but not its methods or inner functions. */
@@ -26,7 +27,7 @@ export function ownSpans({ symbols, sections }: Outline, index: number, source: 
     let after = index + 1;
     while (symbols[after]?.span[0] < end) after++;
     at = Math.min(at, Math.max(source.offsetOf(source.lineAt(at)), symbols[index - 1]?.span[1] ?? 0));
-    end = Math.min(source.offsetOf(source.lineAt(end - 1) + 1), symbols[after]?.span[0] ?? Infinity);
+    end = Math.min(source.offsetOf(source.lineAt(end - 1) + 1), symbols[after]?.span[0] ?? source.text.length);
   }
   for (let next = index + 1; next < symbols.length && symbols[next].span[0] < end; next++) {
     const { parent, kind, span } = symbols[next];

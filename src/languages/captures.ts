@@ -1,37 +1,43 @@
-import type { QueryMatch } from 'web-tree-sitter';
 import { appendTo } from '../support/collections.ts';
 import type { Span } from './facts.ts';
 
-/** One match of a query pattern. Its role is the name of its first capture, which covers the whole construct. */
+export type Part = 'name' | 'type' | 'value' | 'body' | 'receiver' | 'doc' | 'owner' | 'module' | 'alias';
+
+/** One match of a query pattern. */
 export interface Match {
-  /** What follows the dot in a role such as `definition.class`. */
+  /** Its first capture covers the whole construct, and is named `role` or `role.variant`, as in `definition.class`. */
+  role: string;
   variant: string;
   span: Span;
   /** The other captures, by name. */
-  parts: Record<string, Span | undefined>;
+  parts: Record<Part, Span | undefined>;
   /** The pattern's position in the query. Where two patterns match one construct, the earlier one wins. */
   pattern: number;
+}
+
+/** All matches have one shape, so that V8 optimises the code that reads them once. */
+export function newMatch(role: string, variant: string, span: Span, pattern = 0): Match {
+  const none = undefined;
+  const parts = {
+    name: none,
+    type: none,
+    value: none,
+    body: none,
+    receiver: none,
+    doc: none,
+    owner: none,
+    module: none,
+    alias: none,
+  };
+  return { role, variant, span, parts, pattern };
 }
 
 /** Matches by role (`definition`, `call`, `comment`, …), each list in source order with outer constructs first. */
 export class Captures {
   private readonly byRole = new Map<string, Match[]>();
 
-  constructor(matches: QueryMatch[]) {
-    for (const { captures, patternIndex } of matches) {
-      let match: Match | undefined;
-      for (const { name, node } of captures) {
-        // Captures that only feed a predicate start with an underscore.
-        if (name[0] === '_') continue;
-        const span: Span = [node.startIndex, node.endIndex];
-        if (match) match.parts[name] = span;
-        else {
-          const dot = name.indexOf('.');
-          match = { variant: dot < 0 ? '' : name.slice(dot + 1), span, parts: {}, pattern: patternIndex };
-          appendTo(this.byRole, dot < 0 ? name : name.slice(0, dot), match);
-        }
-      }
-    }
+  constructor(matches: Match[]) {
+    for (const match of matches) appendTo(this.byRole, match.role, match);
     for (const list of this.byRole.values()) list.sort(outerFirst);
   }
 

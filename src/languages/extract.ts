@@ -5,7 +5,7 @@ import type { Outline, Span, SymbolFact } from './facts.ts';
 import { plainImports } from './imports.ts';
 import type { Language } from './language.ts';
 import { markdownHeadings } from './markdown.ts';
-import { type LanguageParser, parserFor } from './parser.ts';
+import { type Parsed, parserFor } from './parser.ts';
 import { guessSymbols } from './patterns.ts';
 import { extractReferences, NO_REFERENCES, type References, referenceKeys } from './references.ts';
 import { extractSections } from './sections.ts';
@@ -16,7 +16,7 @@ export interface Extraction {
   outline: Outline;
   references: References;
   /** The exact keys under which the index finds the file again. */
-  keys?: Iterable<string>;
+  keys?: Set<string>;
   comments: Span[];
 }
 
@@ -32,40 +32,39 @@ export async function extractorFor(languageId: string): Promise<Extractor> {
   const language = languageById(languageId);
   if (!language) {
     return (source) => {
-      const symbols = WITHOUT_GRAMMAR[languageId]?.(source) ?? [];
-      return {
-        outline: { symbols, sections: extractSections(source, symbols) },
-        references: NO_REFERENCES,
-        comments: [],
-      };
+      const outline = outlineOf(source, WITHOUT_GRAMMAR[languageId]?.(source) ?? [], false);
+      return { outline, references: NO_REFERENCES, keys: new Set(), comments: [] };
     };
   }
   const parse = await parsingOf(language);
-  return (source) =>
-    parse(source.text, (matches, hasSyntaxErrors) => {
-      const captures = new Captures(matches);
-      if (language.definitions) captures.redefine(language.definitions(source.text));
-      const symbols = extractSymbols(language, source, captures);
-      mendCalls(source.text, captures);
-      const captured = extractReferences(source, captures);
-      const references = { ...captured, imports: plainImports(language, captured.imports, symbols) };
-      return {
-        outline: { symbols, sections: extractSections(source, symbols), hasSyntaxErrors: hasSyntaxErrors || undefined },
-        references,
-        keys: referenceKeys(source.text, captures, references),
-        comments: captures.of('comment').map(({ span }) => span),
-      };
-    });
+  return (source) => {
+    const { matches, hasSyntaxErrors } = parse(source.text);
+    const captures = new Captures(matches);
+    if (language.definitions) captures.redefine(language.definitions(source.text));
+    const symbols = extractSymbols(language, source, captures);
+    mendCalls(source.text, captures);
+    const references = extractReferences(source, captures);
+    references.imports = plainImports(language, references.imports, symbols);
+    return {
+      outline: outlineOf(source, symbols, hasSyntaxErrors),
+      references,
+      keys: referenceKeys(source.text, captures, references),
+      comments: captures.of('comment').map(({ span }) => span),
+    };
+  };
 }
 
-async function parsingOf(language: Language): Promise<LanguageParser['withMatches']> {
+function outlineOf(source: SourceText, symbols: SymbolFact[], hasSyntaxErrors: boolean): Outline {
+  return { symbols, sections: extractSections(source, symbols), hasSyntaxErrors: hasSyntaxErrors || undefined };
+}
+
+async function parsingOf(language: Language): Promise<(text: string) => Parsed> {
   const { mask, embeds } = language;
   const parser = await parserFor(language);
   const inner = embeds && (await parserFor(languageById(embeds.language) as Language));
-  return (text, use) =>
-    parser.withMatches(mask?.(text) ?? text, (matches, hasSyntaxErrors) =>
-      inner
-        ? inner.withMatches(embeds.mask(text), (innerMatches) => use([...matches, ...innerMatches], hasSyntaxErrors))
-        : use(matches, hasSyntaxErrors),
-    );
+  return (text) => {
+    const parsed = parser.parse(mask?.(text) ?? text);
+    if (inner) parsed.matches = parsed.matches.concat(inner.parse(embeds.mask(text)).matches);
+    return parsed;
+  };
 }

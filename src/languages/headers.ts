@@ -40,8 +40,10 @@ export class Headers {
     const first = MODIFIERS.test(before) ? nodeStart - before.trimStart().length : nodeStart;
     const declaration = this.skipTrivia(first, bodyStart ?? nodeEnd);
     const end = bodyStart ?? nodeEnd;
+    const { start, doc } = this.leadingTrivia(first);
     return {
-      ...this.leadingTrivia(first),
+      start,
+      doc,
       line: this.source.lineAt(declaration),
       signature: this.signature(declaration, Math.min(end, declaration + 4 * MAX_SIGNATURE_LENGTH)),
     };

@@ -1,19 +1,26 @@
 import { readFileSync } from 'node:fs';
-import { Language as Grammar, type Node, Parser, Query, type QueryMatch } from 'web-tree-sitter';
+import { Language as Grammar, type Node, Parser } from 'web-tree-sitter';
 import { builtFile } from '../support/package.ts';
+import type { Match } from './captures.ts';
 import type { Language } from './language.ts';
+import { Matcher, type Runtime } from './matcher.ts';
 import { grammarFile } from './table.ts';
 import { compileGrammar } from './wasm.ts';
 
 /** The file is left out of the index, for the reason in the message. */
 export class Unparsable extends Error {}
 
+export interface Parsed {
+  matches: Match[];
+  hasSyntaxErrors: boolean;
+}
+
 // A query's cost grows with the square of the depth. Written code stays far below this.
 const MAX_DEPTH = 2500;
 // The parser reports progress every 100 steps; real files take well under one step a character.
 const MAX_STEPS_PER_CHARACTER = 20;
 
-let runtime: Promise<void> | undefined;
+let runtime: Promise<Runtime> | undefined;
 let loadedBytes = 0;
 const loaded = new Map<string, Promise<LanguageParser>>();
 
@@ -28,24 +35,30 @@ export function parserFor(language: Language): Promise<LanguageParser> {
   return parser;
 }
 
+async function startRuntime(): Promise<Runtime> {
+  // Emscripten turns the object that holds its options into the module.
+  const module = { wasmBinary: readFileSync(builtFile('grammars', 'runtime.wasm')) };
+  await Parser.init(module);
+  return module as unknown as Runtime;
+}
+
 async function load(language: Language): Promise<LanguageParser> {
-  runtime ??= Parser.init({ wasmBinary: readFileSync(builtFile('grammars', 'runtime.wasm')) });
-  await runtime;
+  runtime ??= startRuntime();
+  const module = await runtime;
   const bytes = readFileSync(builtFile('grammars', grammarFile(language)));
   loadedBytes += bytes.length;
   const grammar = Grammar.loadSync(compileGrammar(bytes));
   const source = language.queries.map((name) => readFileSync(builtFile('queries', `${name}.scm`), 'utf8')).join('\n');
-  return new LanguageParser(new Parser().setLanguage(grammar), new Query(grammar, source));
+  return new LanguageParser(new Parser().setLanguage(grammar), new Matcher(module, grammar, source));
 }
 
 export class LanguageParser {
   constructor(
     private readonly parser: Parser,
-    private readonly query: Query,
+    private readonly matcher: Matcher,
   ) {}
 
-  /** The nodes in `matches` are valid only while `use` runs. */
-  withMatches<T>(text: string, use: (matches: QueryMatch[], hasSyntaxErrors: boolean) => T): T {
+  parse(text: string): Parsed {
     let reportsLeft = 1000 + (text.length * MAX_STEPS_PER_CHARACTER) / 100;
     const tree = this.parser.parse(text, null, { progressCallback: () => --reportsLeft < 0 });
     if (!tree) {
@@ -55,7 +68,7 @@ export class LanguageParser {
     try {
       const root = tree.rootNode;
       if (isTooDeep(root)) throw new Unparsable('nested too deeply');
-      return use(this.query.matches(root), root.hasError);
+      return { matches: this.matcher.matchesIn(root, text), hasSyntaxErrors: root.hasError };
     } finally {
       tree.delete();
     }

@@ -17,12 +17,15 @@ const VARIANTS = {
   package: [''],
 } as const;
 
-const PARTS = ['name', 'type', 'value', 'body', 'receiver'] as const;
+/** The number of parts that a row can have. */
+const PARTS = 5;
 
 export type Role = keyof typeof VARIANTS;
 
 /** One captured construct. Its text is read only when a question needs it. */
-export type Row = { variant: string; start: number; end: number } & { [part in (typeof PARTS)[number]]?: Span };
+export type Row = { variant: string; start: number; end: number } & {
+  [part in 'name' | 'type' | 'value' | 'body' | 'receiver']?: Span;
+};
 
 export interface ImportFact {
   /** As written, without quotes. Empty in `export { a as b }`. */
@@ -58,14 +61,11 @@ export function extractReferences(source: SourceText, captures: Captures): Refer
     const matches = captures.of(role);
     if (matches.length) rows[role as Role] = pack(matches, variants);
   }
-  const imports = [
-    ...captures.of('import').map((match) => importFact(source, match)),
-    ...captures.of('export').map((match): ImportFact => ({ ...importFact(source, match), isExport: true })),
-  ];
+  const imports = [...captures.of('import'), ...captures.of('export')].map((match) => importFact(source, match));
   return { imports, rows };
 }
 
-function importFact(source: SourceText, { variant, span, parts }: Match): ImportFact {
+function importFact(source: SourceText, { role, variant, span, parts }: Match): ImportFact {
   const textOf = (part: Span | undefined): string | undefined => part && source.text.slice(part[0], part[1]);
   const module = parts.module ?? (parts.name || parts.alias ? undefined : span);
   return {
@@ -75,6 +75,7 @@ function importFact(source: SourceText, { variant, span, parts }: Match): Import
     variant,
     name: textOf(parts.name),
     alias: textOf(parts.alias),
+    isExport: role === 'export' || undefined,
   };
 }
 
@@ -83,10 +84,11 @@ function pack(matches: Match[], variants: readonly string[]): number[] {
   let previous = 0;
   for (const { variant, span, parts } of matches) {
     const head = numbers.length;
-    numbers.push(Math.max(0, variants.indexOf(variant)) << PARTS.length, span[0] - previous, span[1] - span[0]);
+    numbers.push(Math.max(0, variants.indexOf(variant)) << PARTS, span[0] - previous, span[1] - span[0]);
     previous = span[0];
-    for (let bit = 0; bit < PARTS.length; bit++) {
-      const part = parts[PARTS[bit]];
+    const spans = [parts.name, parts.type, parts.value, parts.body, parts.receiver];
+    for (let bit = 0; bit < PARTS; bit++) {
+      const part = spans[bit];
       if (!part) continue;
       numbers[head] |= 1 << bit;
       numbers.push(part[0] - previous, part[1] - part[0]);
@@ -109,7 +111,7 @@ export function rowsOf({ rows }: References, role: Role): Row[] {
     const head = numbers[at++];
     start += numbers[at++];
     unpacked.push({
-      variant: VARIANTS[role][head >> PARTS.length],
+      variant: VARIANTS[role][head >> PARTS],
       start,
       end: start + numbers[at++],
       name: part(head & 1),

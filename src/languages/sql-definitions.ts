@@ -1,4 +1,4 @@
-import type { Match } from './captures.ts';
+import { type Match, newMatch } from './captures.ts';
 import type { Span } from './facts.ts';
 
 // No one grammar reads every dialect, and one clause that it cannot read costs the statements around it.
@@ -66,7 +66,7 @@ export function sqlDefinitions(text: string): Match[] {
     const hasColumns = object === 'table' && rest[0]?.word === '(';
     const opener = hasColumns ? rest[0] : rest.find(({ word }) => /^(as|is|begin)$/.test(word));
     const body: Span | undefined = opener && KINDS[object] !== 'type' ? [opener.span[0], end] : undefined;
-    definitions.push({ variant: KINDS[object], span: [start, end], parts: { name, body }, pattern: 0 });
+    definitions.push(definition(KINDS[object], [start, end], name, body));
     if (hasColumns) definitions.push(...columns(text, rest));
     at = last;
   }
@@ -106,11 +106,16 @@ function columns(text: string, tokens: Token[]): Match[] {
     if (first < at) {
       const { word: lead, span: name } = tokens[first];
       const span: Span = [name[0], tokens[at - 1].span[1]];
-      if (!CONSTRAINT.test(lead) && !INLINE_KEY.test(text.slice(...span)))
-        found.push({ variant: 'field', span, parts: { name }, pattern: 0 });
+      if (!CONSTRAINT.test(lead) && !INLINE_KEY.test(text.slice(...span))) found.push(definition('field', span, name));
     }
     if (depth === 0) break;
     first = at + 1;
   }
   return found;
+}
+
+function definition(kind: string, span: Span, name: Span, body?: Span): Match {
+  const match = newMatch('definition', kind, span);
+  Object.assign(match.parts, { name, body });
+  return match;
 }

@@ -69,7 +69,7 @@ class SymbolReader {
     const stack: Frame[] = [
       {
         start: 0,
-        end: Infinity,
+        end: this.source.text.length + 1,
         symbol: -1,
         owner: '',
         self: '',
@@ -129,6 +129,7 @@ class SymbolReader {
     const firstLineEnd = Math.min(span[1], this.source.offsetOf(this.source.lineAt(nameSpan[1]) + 1));
     const header = this.headers.of(span, bodyStart ?? (isData ? firstLineEnd : undefined));
     const qualifiedName = owner && kind !== 'extension' ? `${owner}.${name}` : name;
+    const { privateName, privateSignature } = this.language;
     const symbol: SymbolFact = {
       name,
       qualifiedName,
@@ -140,11 +141,9 @@ class SymbolReader {
       signature: header.signature,
       doc: parts.doc ?? header.doc ?? aliased?.doc,
       bodyStart,
+      isPrivate: privateName?.test(name) || privateSignature?.test(header.signature) || undefined,
+      isLocal: (frame.inFunction && !hasOwnOwner) || undefined,
     };
-    if (this.language.privateName?.test(name) || this.language.privateSignature?.test(header.signature)) {
-      symbol.isPrivate = true;
-    }
-    if (frame.inFunction && !hasOwnOwner) symbol.isLocal = true;
     const isCallable = CALLABLE_KINDS.has(kind);
     return {
       start: span[0],
