@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { Database, type SqlValue } from '../storage/database.ts';
+import { Database } from '../storage/database.ts';
 import { messageOf, PithError } from '../support/error.ts';
 
 /** The stored index is not what was written. It is deleted, and the call is run again on a new one. */
@@ -29,31 +29,11 @@ export class IndexDatabase extends Database {
     return value;
   }
 
-  override exec(sql: string): void {
-    this.guarded(() => super.exec(sql));
-  }
-
-  override all<Row>(sql: string, ...values: SqlValue[]): Row[] {
-    return this.guarded(() => super.all<Row>(sql, ...values));
-  }
-
-  override get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
-    return this.guarded(() => super.get<Row>(sql, ...values));
-  }
-
-  override run(sql: string, ...values: SqlValue[]): { changes: number; lastId: number } {
-    return this.guarded(() => super.run(sql, ...values));
-  }
-
   check(isSound: boolean, what: string): void {
     if (!isSound) throw new DamagedIndex(what, this);
   }
 
-  private guarded<T>(work: () => T): T {
-    try {
-      return work();
-    } catch (error) {
-      throw NOT_DAMAGE.test(messageOf(error)) ? error : new DamagedIndex(messageOf(error), this);
-    }
+  protected override failure(error: unknown): unknown {
+    return NOT_DAMAGE.test(messageOf(error)) ? super.failure(error) : new DamagedIndex(messageOf(error), this);
   }
 }
