@@ -7,6 +7,7 @@ import { buildDashboard } from './dashboard.ts';
 import { assemble } from './kernels.ts';
 import { thirdPartyNotices } from './notices.ts';
 import { buildQuick } from './quick.ts';
+import { buildRankTables } from './rank-tables.ts';
 
 const common = {
   bundle: true,
@@ -78,6 +79,7 @@ const grammars = new Map([
 for (const [name, file] of grammars) cpSync(file, `dist/grammars/${name}`);
 cpSync('src/languages/queries', 'dist/queries', { recursive: true });
 await assemble('src/embeddings/scan.wat', 'dist/scan.wasm');
+await buildRankTables('dist/tokens');
 await buildDashboard('dist/dashboard');
 
 // Indexes are named after everything that decides their content, so a change to any of it rebuilds them.

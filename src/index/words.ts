@@ -1,6 +1,6 @@
 import { stemmer } from 'stemmer';
+import { hashTerm } from '../support/hash.ts';
 import { HashTable } from './hash-table.ts';
-import { hashTerm } from './segment.ts';
 
 /** `isCompound` marks a whole identifier of several words, reported after them. */
 export type WordVisitor = (term: number, start: number, isCompound: boolean, end: number) => void;

@@ -8,16 +8,13 @@ export type Tokenizer = (typeof TOKENIZERS)[number];
 
 const counters: Partial<Record<Tokenizer, Promise<CountTokens>>> = {};
 
-/** Exact counts. A vocabulary takes about 100 ms to load, so it loads on first use. Budgets are in `o200k_base`. */
+/** Exact counts. A vocabulary loads on first use. Budgets are in `o200k_base`. */
 export function tokenCounter(tokenizer: Tokenizer = 'o200k_base'): Promise<CountTokens> {
   counters[tokenizer] ??= load(tokenizer);
   return counters[tokenizer];
 }
 
 async function load(tokenizer: Tokenizer): Promise<CountTokens> {
-  const { countTokens } = await (tokenizer === 'o200k_base'
-    ? import('gpt-tokenizer/encoding/o200k_base')
-    : import('gpt-tokenizer/encoding/cl100k_base'));
-  const options = { disallowedSpecial: new Set<string>() };
-  return (text) => countTokens(text, options);
+  const encoder = (await import('./encoder.ts')).encoderFor(tokenizer);
+  return (text) => encoder.countNative(text);
 }

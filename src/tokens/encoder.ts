@@ -1,0 +1,48 @@
+import { readFileSync } from 'node:fs';
+import { deserialize } from 'node:v8';
+import { BytePairEncodingCore } from 'gpt-tokenizer/BytePairEncodingCore';
+import { CL100K_TOKEN_SPLIT_REGEX, O200K_TOKEN_SPLIT_REGEX } from 'gpt-tokenizer/encodingParams/constants';
+import { floorIndex } from '../support/collections.ts';
+import { hashTerm } from '../support/hash.ts';
+import { builtFile } from '../support/package.ts';
+import type { Tokenizer } from './count.ts';
+
+/** A vocabulary as the build stores it. It loads in a tenth of the time that a `Map` of all tokens takes. */
+export interface RankTable {
+  /** By rank, with gaps: single characters, and tokens that are not text. The encoder wants these at its start. */
+  basic: (string | number[])[];
+  /** The hashes of the other tokens, ascending. */
+  keys: Float64Array;
+  ranks: Int32Array;
+}
+
+/** The encoder's map from a text to its rank, or to the tokens that it was merged into, filled as texts are met. */
+class LazyRanks extends Map<string, number | number[]> {
+  constructor(private readonly table: RankTable) {
+    super();
+  }
+
+  override get(text: string): number | number[] | undefined {
+    const known = super.get(text);
+    if (known !== undefined) return known;
+    const key = hashTerm(text);
+    const at = floorIndex(this.table.keys, key);
+    if (this.table.keys[at] !== key) return undefined;
+    // A copy, since a slice would keep all of the text that it was cut from.
+    this.set(Buffer.from(text).toString(), this.table.ranks[at]);
+    return this.table.ranks[at];
+  }
+}
+
+export function encoderFor(tokenizer: Tokenizer): BytePairEncodingCore {
+  const table = deserialize(readFileSync(builtFile('tokens', `${tokenizer}.bin`))) as RankTable;
+  const encoder = new BytePairEncodingCore({
+    bytePairRankDecoder: table.basic,
+    tokenSplitRegex: tokenizer === 'o200k_base' ? O200K_TOKEN_SPLIT_REGEX : CL100K_TOKEN_SPLIT_REGEX,
+  });
+  const inside = encoder as unknown as { bytePairStringRankEncoder: Map<string, number | number[]> };
+  const ranks = new LazyRanks(table);
+  for (const [text, rank] of inside.bytePairStringRankEncoder) ranks.set(text, rank);
+  inside.bytePairStringRankEncoder = ranks;
+  return encoder;
+}
