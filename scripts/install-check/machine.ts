@@ -8,6 +8,8 @@ import { npmScript } from '../release/npm.ts';
 export type Environment = Record<string, string>;
 
 const IS_WINDOWS = process.platform === 'win32';
+/** npm clones through git's own shell scripts, which need the last three. */
+const POSIX_TOOLS = ['git', 'sh', 'basename', 'sed', 'uname'];
 
 /** A stand-in for a user's machine, outside the checkout: Node, npm, git and a shell, and one small project. */
 export class Machine {
@@ -47,7 +49,8 @@ export class Machine {
     if (IS_WINDOWS) return [dirname(this.node), dirname(onPath('git.exe')), windowsProgram('')];
     const folder = join(this.folder, 'programs');
     mkdirSync(folder);
-    const programs = { node: this.node, npm: npmScript(), git: onPath('git'), sh: onPath('sh') };
+    const tools = Object.fromEntries(POSIX_TOOLS.map((name) => [name, onPath(name)]));
+    const programs = { node: this.node, npm: npmScript(), ...tools };
     for (const [name, target] of Object.entries(programs)) symlinkSync(target, join(folder, name));
     return [folder];
   }
