@@ -20,10 +20,10 @@ export function findBash(): string | undefined {
 
 /** The user's shell if it reads bash's syntax, which is what agents write. */
 export function shellFor(line: string): Invocation {
-  if (process.platform === 'win32' && !process.env.SHELL) {
+  const shell = /[\\/](ba|z)sh(\.exe)?$/.test(process.env.SHELL ?? '') ? process.env.SHELL : findBash();
+  if (process.platform === 'win32' && !shell) {
     return [windowsProgram('WindowsPowerShell/v1.0/powershell.exe'), ['-NoProfile', '-Command', line]];
   }
-  const shell = /[\\/](ba|z)sh(\.exe)?$/.test(process.env.SHELL ?? '') ? process.env.SHELL : findBash();
   // Bash would read ~/.bashrc when its input is a socket, which is what Node's pipes are.
   return [shell ?? '/bin/sh', [...(shell?.includes('bash') ? ['--norc'] : []), '-c', line]];
 }

@@ -13,18 +13,18 @@ export const harden: DefineCommand = (command) =>
     .action(({ check, json }: { check?: boolean; json?: boolean }) => {
       const result = hardenState(statePaths(), { repair: !check });
       const ok = result.exposed.length === 0;
-      print(json ? JSON.stringify({ ok, ...result }) : describe(result, { isCheck: !!check }));
+      print(json ? JSON.stringify({ ok, ...result }) : describe(result));
       if (!ok) process.exitCode = 1;
     });
 
-function describe({ repaired, exposed, links }: Hardening, { isCheck }: { isCheck: boolean }): string {
+function describe({ repaired, exposed, links }: Hardening): string {
   const faults = exposed.map(({ path, cause }) => (cause ? `${path}: ${cause}` : path));
-  const verdict = faults.length === 0 ? ['Stored state is owner-only.'] : isCheck ? ['To repair: pith harden'] : [];
   return [
     ...section('Made owner-only', repaired),
     ...section('Links, not followed', links),
     ...section('Not owner-only', faults),
-    ...verdict,
+    ...(exposed.length === 0 ? ['Stored state is owner-only.'] : []),
+    ...(exposed.some(({ cause }) => !cause) ? ['To repair: pith harden'] : []),
   ].join('\n');
 }
 
