@@ -13,7 +13,7 @@ for (const file of readdirSync(new URL('suites', import.meta.url))) {
   command.action(async (options: { log?: string }) => {
     const log = new RunLog(options.log);
     await suite.run(options, log);
-    console.log(summarize(log.records));
+    console.log((suite.summarize ?? summarize)(log.records));
   });
 }
 await program.parseAsync();

@@ -71,16 +71,20 @@ export class Sandbox {
   async connect(command: string, args: string[], cwd: string, env: Record<string, string> = {}): Promise<Connection> {
     const client = new Client({ name: 'pith-bench', version: '1' });
     await client.connect(new StdioClientTransport({ command, args, cwd, env: { ...this.env, ...env } }));
-    return {
-      client,
-      async call<Data>(name: string, args: Record<string, unknown>) {
-        const start = performance.now();
-        const result = await client.callTool({ name, arguments: args }, { timeout: CALL_TIMEOUT_MS });
-        const ms = performance.now() - start;
-        const text = result.content.map((block) => (block.type === 'text' ? block.text : '')).join('\n');
-        if (result.isError) throw new Error(`${name} failed in ${cwd}: ${text}`);
-        return { text, data: result.structuredContent as Data, ms };
-      },
-    };
+    return connectionOver(client, cwd);
   }
+}
+
+export function connectionOver(client: Client, cwd: string): Connection {
+  return {
+    client,
+    async call<Data>(name: string, args: Record<string, unknown>) {
+      const start = performance.now();
+      const result = await client.callTool({ name, arguments: args }, { timeout: CALL_TIMEOUT_MS });
+      const ms = performance.now() - start;
+      const text = result.content.map((block) => (block.type === 'text' ? block.text : '')).join('\n');
+      if (result.isError) throw new Error(`${name} failed in ${cwd}: ${text}`);
+      return { text, data: result.structuredContent as Data, ms };
+    },
+  };
 }
