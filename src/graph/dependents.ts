@@ -7,6 +7,7 @@ import type { FileModel } from './model/model.ts';
 import { followed } from './resolve/bindings.ts';
 import { importedPath, moduleValue, typeSpelledBy } from './resolve/modules.ts';
 import { packageAt, type Value } from './resolve/values.ts';
+import type { Shortlist } from './shortlist.ts';
 
 export interface ResolvedImport {
   fact: ImportFact;
@@ -16,8 +17,14 @@ export interface ResolvedImport {
   package?: string;
 }
 
-export const importsOf = memoized((file: FileModel): ResolvedImport[] => {
-  const bindings = new Map(file.bindings.flatMap((binding) => (binding.imported ? [[binding.imported, binding]] : [])));
+const bindingsByImport = memoized(
+  (file: FileModel) =>
+    new Map(file.bindings.flatMap((binding) => (binding.imported ? [[binding.imported, binding]] : []))),
+);
+const resolvedOf = memoized((_: FileModel) => new Map<ImportFact, ResolvedImport>());
+
+export function importsOf(file: FileModel, isWanted: (fact: ImportFact) => boolean = () => true): ResolvedImport[] {
+  const [bindings, resolved] = [bindingsByImport(file), resolvedOf(file)];
   const resolve = (fact: ImportFact): ResolvedImport => {
     const [specifier, member] = importedPath(fact, file);
     const module = moduleValue(file, member === undefined ? fact.module : specifier);
@@ -30,9 +37,13 @@ export const importsOf = memoized((file: FileModel): ResolvedImport[] => {
     return { fact, paths: [...new Set(paths)], package: isWholePackage ? module.name : undefined };
   };
   return file.imports
-    .filter(({ module }) => module)
-    .map((fact) => file.workspace.memo.ask(file, () => resolve(fact)) ?? { fact, paths: [] });
-});
+    .filter((fact) => fact.module && isWanted(fact))
+    .map((fact) => {
+      const found = resolved.get(fact) ?? file.workspace.memo.ask(file, () => resolve(fact)) ?? { fact, paths: [] };
+      resolved.set(fact, found);
+      return found;
+    });
+}
 
 function pathOf(value: Value | undefined): string[] {
   if (value?.kind === 'class') return [value.scope.file.path];
@@ -40,22 +51,29 @@ function pathOf(value: Value | undefined): string[] {
 }
 
 /** The files that import a file, or its whole package, with where they do. */
-export function importersOf(target: FileModel): { file: FileModel; facts: ImportFact[]; spans: Span[] }[] {
+export function importersOf(
+  target: FileModel,
+  shortlist: Shortlist,
+): { file: FileModel; facts: ImportFact[]; spans: Span[] }[] {
   const { workspace, rules, path, symbols } = target;
   const packages =
     rules.packages === 'folder' ? [folderOf(path)] : symbols.map(({ span }) => packageAt(target, span[0]));
   const topNames = symbols.filter(({ parent }) => parent < 0).map(({ name }) => name);
   const spellings = [`/${path}`, ...path.split('/').slice(0, -1), '', ...packages, ...topNames];
   const keys = new Set([...spellings, ...(rules.moduleAliases?.(workspace.files) ?? [])].map(importKey));
-  const candidates = new Set([...keys].flatMap((key) => workspace.snapshot.filesWith(key)));
-  return [...candidates]
+  const candidates = [...new Set([...keys].flatMap((key) => workspace.snapshot.filesWith(key)))]
     .filter((indexed) => indexed.path !== path && rulesFor(indexed.language).family === rules.family)
-    .sort((a, b) => a.id - b.id)
-    .flatMap((indexed) => {
-      const file = workspace.model(indexed.path) as FileModel;
-      const facts = importsOf(file)
-        .filter((each) => each.paths.includes(path) || (each.package !== undefined && packages.includes(each.package)))
-        .map(({ fact }) => fact);
-      return facts.length ? [{ file, facts, spans: facts.map(({ span }) => span) }] : [];
-    });
+    .sort((a, b) => a.id - b.id);
+  // Where packages are declared, an import spells what it leads to, and the others need not be followed.
+  const mayLeadHere = ({ module, name = module }: ImportFact): boolean =>
+    rules.packages !== 'declared' ||
+    [module, name].some((written) => keys.has(importKey(written))) ||
+    module.split(/\W+/).some((word) => topNames.includes(word));
+  return shortlist(candidates, target, topNames).flatMap((indexed) => {
+    const file = workspace.model(indexed.path) as FileModel;
+    const facts = importsOf(file, mayLeadHere)
+      .filter((each) => each.paths.includes(path) || (each.package !== undefined && packages.includes(each.package)))
+      .map(({ fact }) => fact);
+    return facts.length ? [{ file, facts, spans: facts.map(({ span }) => span) }] : [];
+  });
 }

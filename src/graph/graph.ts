@@ -8,6 +8,7 @@ import { holderOf } from './resolve/members.ts';
 import { CONFIDENCE, type Resolution, resolveSite } from './resolve/sites.ts';
 import type { Origin, Reason } from './resolve/values.ts';
 import { Workspace } from './resolve/workspace.ts';
+import { likeliestFiles, type Shortlist } from './shortlist.ts';
 import { candidateSites } from './usages.ts';
 
 export const DEFAULT_CONFIDENCE = 0.5;
@@ -41,7 +42,7 @@ const workspaces = new WeakMap<object, Workspace>();
 export const graphOf = memoized((snapshot: Snapshot) => {
   const workspace = workspaces.get(snapshot.origin) ?? new Workspace(snapshot);
   workspaces.set(snapshot.origin, workspace);
-  return new Graph(snapshot, workspace);
+  return new Graph(snapshot, workspace, likeliestFiles(snapshot));
 });
 
 const symbolStarts = memoized((file: FileModel) => file.symbols.map(({ span }) => span[0]));
@@ -50,7 +51,12 @@ export class Graph {
   constructor(
     readonly snapshot: Snapshot,
     private readonly shared: Workspace,
+    readonly shortlist: Shortlist,
   ) {}
+
+  reading(shortlist: Shortlist): Graph {
+    return new Graph(this.snapshot, this.shared, shortlist);
+  }
 
   get workspace(): Workspace {
     this.shared.moveTo(this.snapshot);
@@ -92,7 +98,7 @@ export class Graph {
     const { same, names } = this.identityOf(target);
     const bases = target.body?.kind === 'class' ? [] : overriddenBy(target);
     const isGetter = target.body?.kind === 'function' && target.scope.file.rules.getter?.test(headerOf(target.body));
-    const links = candidateSites(target, names).flatMap((site): Link[] => {
+    const links = candidateSites(target, this.shortlist, names).flatMap((site): Link[] => {
       // After `path = url.raw_path`, `path` holds what the property gave, and not the property.
       if (isGetter && site.name !== target.name && !isCall(site)) return [];
       const resolution = resolveSite(site);
@@ -117,12 +123,12 @@ export class Graph {
   /** The overrides of a method, or the types that derive from a type. */
   implementations(unit: number): number[] {
     const binding = this.declaration(unit);
-    if (binding?.body?.kind !== 'class') return binding ? this.units(overridesOf(binding)) : [];
-    const headed = candidateSites(binding).flatMap(({ scope, at }) =>
+    if (binding?.body?.kind !== 'class') return binding ? this.units(overridesOf(binding, this.shortlist)) : [];
+    const headed = candidateSites(binding, this.shortlist).flatMap(({ scope, at }) =>
       scope.bases.some(([start, end]) => start <= at && at < end) && scope.binding ? [scope.binding] : [],
     );
     const derived = headed.filter((type) => overriddenBy(type).includes(binding));
-    return this.units([...derived, ...structuralImplementations(binding)]).sort((a, b) => a - b);
+    return this.units([...derived, ...structuralImplementations(binding, this.shortlist)]).sort((a, b) => a - b);
   }
 
   private declaration(unit: number): Binding | undefined {

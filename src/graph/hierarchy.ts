@@ -1,10 +1,11 @@
 import { definitionKey } from '../index/marks.ts';
 import { rulesFor } from './languages/index.ts';
-import { type Binding, type Scope, symbolOf } from './model/model.ts';
+import { type Binding, isPrivateToFile, ownerNames, type Scope, symbolOf } from './model/model.ts';
 import { valueOfBinding } from './resolve/bindings.ts';
 import { distance } from './resolve/fit.ts';
 import { holderOf, lineageOf, ownMembers } from './resolve/members.ts';
 import { instanceOf, isSameType } from './resolve/values.ts';
+import { EVERY_FILE, type Shortlist } from './shortlist.ts';
 
 const MAX_NAMESAKES = 2000;
 
@@ -20,27 +21,28 @@ export function overriddenBy(binding: Binding): Binding[] {
     if (!file.rules.structural) return declared;
     return [
       ...declared,
-      ...namesakes(binding).filter((other) => isInterfaceMethod(other) && satisfies(holder, other.scope)),
+      ...namesakes(binding, EVERY_FILE).filter((other) => isInterfaceMethod(other) && satisfies(holder, other.scope)),
     ];
   });
   return [...new Set(found)].filter((other) => other !== binding);
 }
 
 /** The methods that override or implement a method. */
-export function overridesOf(method: Binding): Binding[] {
+export function overridesOf(method: Binding, shortlist: Shortlist): Binding[] {
   const { file } = method.scope;
-  if (!method.scope.parent && method.owner === undefined) return [];
-  if (!file.rules.structural) return namesakes(method).filter((other) => overriddenBy(other).includes(method));
-  return namesakes(method).filter((other) => {
+  if ((!method.scope.parent && method.owner === undefined) || isPrivateToFile(method)) return [];
+  const others = namesakes(method, shortlist);
+  if (!file.rules.structural) return others.filter((other) => overriddenBy(other).includes(method));
+  return others.filter((other) => {
     if (!isInterfaceMethod(method) || isInterfaceMethod(other)) return false;
     return file.workspace.memo.ask(file, () => satisfies(holderOf(other), method.scope));
   });
 }
 
 /** The types that have all the methods of an interface, where that is enough. */
-export function structuralImplementations({ body, scope: { file } }: Binding): Binding[] {
+export function structuralImplementations({ body, scope: { file } }: Binding, shortlist: Shortlist): Binding[] {
   const method = file.rules.structural ? [...(body?.names?.values() ?? [])].flat().find(isInterfaceMethod) : undefined;
-  const methods = method ? overridesOf(method) : [];
+  const methods = method ? overridesOf(method, shortlist) : [];
   return methods.flatMap((each) => file.workspace.memo.ask(file, () => holderOf(each)?.binding) ?? []);
 }
 
@@ -50,11 +52,15 @@ function ancestors(type: Scope): Scope[] {
   );
 }
 
-function namesakes(binding: Binding): Binding[] {
-  const { workspace, rules } = binding.scope.file;
+function namesakes(binding: Binding, shortlist: Shortlist): Binding[] {
+  const { file } = binding.scope;
+  const { workspace, rules } = file;
   const { snapshot } = workspace;
-  return [...snapshot.postings(definitionKey(binding.name)).units.toSorted()]
-    .filter((unit) => rulesFor(snapshot.fileOf(unit).language).family === rules.family)
+  const key = definitionKey(binding.name);
+  const holders = snapshot.filesWith(key).filter(({ language }) => rulesFor(language).family === rules.family);
+  const files = new Set(shortlist(holders, file, ownerNames(binding)));
+  return [...snapshot.postings(key).units.toSorted()]
+    .filter((unit) => files.has(snapshot.fileOf(unit)))
     .slice(0, MAX_NAMESAKES)
     .map((unit) => workspace.declarationOf(unit))
     .filter((other) => other !== binding && other.name === binding.name);

@@ -1,7 +1,8 @@
+import type { Snapshot } from '../index/snapshot.ts';
 import { TYPE_KINDS } from '../languages/facts.ts';
 import { callKey } from '../languages/references.ts';
 import { roleOf } from '../search/file-roles.ts';
-import { groupBy } from '../support/collections.ts';
+import { groupBy, memoized } from '../support/collections.ts';
 import { type Edge, type Graph, isEdge, type Link } from './graph.ts';
 import { isCall } from './model/model.ts';
 
@@ -98,13 +99,16 @@ export function sourceFirst<T extends Link>(graph: Graph, links: T[]): T[] {
   return links.toSorted((a, b) => +tests.has(a.from) - +tests.has(b.from) || +!isCall(a) - +!isCall(b));
 }
 
+const hasTests = memoized(({ files }: Snapshot) => files.some(({ path }) => roleOf(path) === 'test'));
+
 /** The test code that reaches some symbols through a few calls, the nearest first. */
 export function testsReaching(graph: Graph, roots: number[]): number[] {
   const { snapshot } = graph;
+  if (!hasTests(snapshot)) return [];
   const tests = new Set(roots.filter((unit) => isTest(graph, unit)));
   const seen = new Set(roots);
   const isRare = (unit: number): boolean =>
-    snapshot.postings(callKey(snapshot.unit(unit).symbol?.name ?? '')).units.length <= MAX_CALLING_FILES;
+    snapshot.count(callKey(snapshot.unit(unit).symbol?.name ?? '')) <= MAX_CALLING_FILES;
   let frontier = roots;
   for (let depth = 0; depth < MAX_TEST_DEPTH; depth++) {
     const callers = new Set(frontier.flatMap((unit) => graph.callers(unit)).map(({ from }) => from));

@@ -17,6 +17,8 @@ export interface MapNode {
   derived: number;
   /** With the methods that are declared away from it. */
   lines: number;
+  /** The units inside it, and those declared away from it. */
+  members: number[];
   /** The names of the methods declared away from it. */
   methods: string[];
   isEntry: boolean;
@@ -65,6 +67,7 @@ function isDetail(snapshot: Snapshot, node: MapNode): boolean {
   if (symbol.kind === 'type') return node.methods.length === 0 || !!symbol.isPrivate;
   if (TYPE_KINDS.has(symbol.kind) && (lines >= SMALL_LINES || node.derived > 0)) return false;
   if (symbol.isPrivate) return lines < SMALL_LINES || usingFiles.size === 0;
-  const isNamedElsewhere = (key: string): boolean => snapshot.filesWith(key).some((other) => other !== file);
+  const isNamedElsewhere = (key: string): boolean =>
+    snapshot.count(key) > 1 || snapshot.filesWith(key).some((other) => other !== file);
   return node.isUsedAtHome && !usingFiles.size && ![callKey(symbol.name), useKey(symbol.name)].some(isNamedElsewhere);
 }

@@ -56,8 +56,13 @@ export interface Rules {
   firstParameter?(name: string, header: string): 'instance' | 'class' | undefined;
   /** Whether members can be named without `self`. */
   implicitSelf: boolean;
-  /** Where an inherited method hides one of the class around: those of the root type, and all of some library types. */
-  inherited?: { byAll: string[]; byType: Record<string, string[]> };
+  /**
+   * Where an inherited method hides one of the class around: those of the root type, those that many library types
+   * have, and all of some library types.
+   */
+  inherited?: { byAll: string[]; byMany: string[]; byType: Record<string, string[]> };
+  /** Matches the signature of a symbol that no other file can name or override. */
+  privateToFile?: RegExp;
   /** Whether a local variable can be called by its name. */
   callsLocals: boolean;
   /** Whether assigning to a name makes it a local of the function. */

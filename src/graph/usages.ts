@@ -1,23 +1,35 @@
+import type { IndexedFile } from '../index/snapshot.ts';
 import { aliasKey, callKey, useKey } from '../languages/references.ts';
 import { groupBy, memoized } from '../support/collections.ts';
 import { importersOf } from './dependents.ts';
 import { rulesFor } from './languages/index.ts';
-import { type Binding, type FileModel, type Site, symbolOf, textOf } from './model/model.ts';
+import {
+  type Binding,
+  type FileModel,
+  isPrivateToFile,
+  ownerNames,
+  type Site,
+  symbolOf,
+  textOf,
+} from './model/model.ts';
 import { importedPath } from './resolve/modules.ts';
+import type { Shortlist } from './shortlist.ts';
 
 const MAX_NAMES = 40;
 
 const sitesByName = memoized((file: FileModel) => groupBy(file.sites, ({ name }) => name));
 
 /** Every site that could lead to a symbol: those with its name, or with a name that some file gives it. */
-export function candidateSites(target: Binding, alsoNamed: string[] = []): Site[] {
+export function candidateSites(target: Binding, shortlist: Shortlist, alsoNamed: string[] = []): Site[] {
   const { file } = target.scope;
   const { workspace, rules } = file;
-  const filesWith = (key: string): FileModel[] =>
-    workspace.snapshot
-      .filesWith(key)
-      .filter(({ language }) => rulesFor(language).family === rules.family)
-      .map(({ path }) => workspace.model(path) as FileModel);
+  const isPrivate = isPrivateToFile(target);
+  const mayUse = ({ language, path }: IndexedFile): boolean =>
+    isPrivate ? path === file.path : rulesFor(language).family === rules.family;
+  const filesWith = (...keys: string[]): FileModel[] => {
+    const holders = [...new Set(keys.flatMap((key) => workspace.snapshot.filesWith(key)))].filter(mayUse);
+    return shortlist(holders, file, ownerNames(target)).map(({ path }) => workspace.model(path) as FileModel);
+  };
   const sites = new Set<Site>();
   const addSites = (from: FileModel, name: string): void => {
     for (const site of sitesByName(from).get(name) ?? []) sites.add(site);
@@ -32,13 +44,13 @@ export function candidateSites(target: Binding, alsoNamed: string[] = []): Site[
     seen.add(alias);
     const home = alias.scope.file;
     addSites(home, alias.name);
-    if (isDefaultExport(alias)) importersOf(home).flatMap(wholeModuleNames).forEach(addAlias);
+    if (isDefaultExport(alias)) importersOf(home, shortlist).flatMap(wholeModuleNames).forEach(addAlias);
     else if (isShared(alias) && names.size < MAX_NAMES) names.add(alias.name);
   };
   addAlias(target);
   for (const word of words) addSites(file, word);
   for (const name of names) {
-    for (const user of [...filesWith(callKey(name)), ...filesWith(useKey(name))])
+    for (const user of filesWith(callKey(name), useKey(name)))
       for (const each of [name, ...words]) addSites(user, each);
     for (const user of filesWith(aliasKey(name))) {
       for (const binding of user.bindings) if (standsFor(binding, name)) addAlias(binding);

@@ -1,5 +1,4 @@
 import { deserialize, serialize } from 'node:v8';
-import { floorIndex } from '../support/collections.ts';
 
 /** Unit numbers take 16 bits. */
 export const MAX_SEGMENT_UNITS = 0xffff;
@@ -34,10 +33,16 @@ export interface Segment {
 
 export { hashTerm } from '../support/hash.ts';
 
-/** The range of a term's postings, or nothing. */
-export function postingRange(segment: Segment, key: number): [start: number, end: number] | undefined {
-  const index = floorIndex(segment.keys, key);
-  return segment.keys[index] === key ? [segment.starts[index], segment.starts[index + 1]] : undefined;
+/** A term's place in `keys`, or -1. Hashes are spread evenly, so two guesses from its value land within a few steps. */
+export function placeOfKey({ keys }: Segment, key: number): number {
+  const last = keys.length - 1;
+  if (last < 0) return -1;
+  const placesPerHash = keys.length / 2 ** 53;
+  let at = (key * placesPerHash) | 0;
+  at = Math.max(0, Math.min(last, (at + (key - keys[at]) * placesPerHash) | 0));
+  while (at > 0 && keys[at] > key) at--;
+  while (at < last && keys[at] < key) at++;
+  return keys[at] === key ? at : -1;
 }
 
 export function unitColumns(make: (name: keyof UnitColumns) => Uint16Array): UnitColumns {

@@ -4,7 +4,7 @@ import type { References } from '../languages/references.ts';
 import { compareText, floorIndex, memoized } from '../support/collections.ts';
 import type { SourceText } from '../workspace/source-text.ts';
 import type { ContentReader } from './content-reader.ts';
-import { hashTerm, postingRange, type Segment, UNIT_COLUMNS, type UnitColumns, unitColumns } from './segment.ts';
+import { hashTerm, placeOfKey, type Segment, UNIT_COLUMNS, type UnitColumns, unitColumns } from './segment.ts';
 import { type Content, type FileRecord, splitContentKey } from './store.ts';
 import { type Unit, unitAt } from './units.ts';
 
@@ -32,6 +32,8 @@ interface Mounted {
   segment: Segment;
   /** A file id, or -1. Further files with the same content follow through `nextCopy`. */
   fileOfUnit: Int32Array;
+  /** How many of its units belong to a file, or -1 if some belong to several. */
+  liveUnits: number;
 }
 
 const namesOf = memoized((segment: Segment) => segment.names.split('\n'));
@@ -53,6 +55,11 @@ export class Snapshot {
   private readonly postingsCache = new LRUCache<string, Postings>({
     maxSize: 4_000_000,
     sizeCalculation: ({ units }) => units.length + 64,
+  });
+
+  private readonly counts = new LRUCache<string, number>({
+    maxSize: 1_000_000,
+    sizeCalculation: (_, term) => term.length + 8,
   });
 
   constructor(
@@ -127,20 +134,32 @@ export class Snapshot {
     return postings;
   }
 
+  /** The length of `postings(term)`, without gathering them. */
+  count(term: string): number {
+    let count = this.counts.get(term);
+    if (count === undefined) {
+      count = this.countKey(hashTerm(term));
+      this.counts.set(term, count);
+    }
+    return count;
+  }
+
   /** The files that hold a term or key, in path order. */
   filesWith(term: string): IndexedFile[] {
-    const ids = new Set(Array.from(this.postings(term).units, (unit) => this.fileOfUnit[unit]));
-    return [...ids].sort((a, b) => a - b).map((id) => this.files[id]);
+    const ids = new Set<number>();
+    for (const unit of this.postings(term).units) ids.add(this.fileOfUnit[unit]);
+    return Array.from(Uint32Array.from(ids).sort(), (id) => this.files[id]);
   }
 
   private mount({ id, content, firstUnit }: IndexedFile, segmentById: (id: number) => Segment): void {
     let mounted = this.mounted.get(content.segment);
     if (!mounted) {
       const segment = segmentById(content.segment);
-      mounted = { segment, fileOfUnit: new Int32Array(segment.columns.kind.length).fill(-1) };
+      mounted = { segment, fileOfUnit: new Int32Array(segment.columns.kind.length).fill(-1), liveUnits: 0 };
       this.mounted.set(content.segment, mounted);
     }
     this.nextCopy[id] = mounted.fileOfUnit[content.firstUnit];
+    mounted.liveUnits = this.nextCopy[id] < 0 && mounted.liveUnits >= 0 ? mounted.liveUnits + content.unitCount : -1;
     this.shift[id] = firstUnit - content.firstUnit;
     mounted.fileOfUnit.fill(id, content.firstUnit, content.firstUnit + content.unitCount);
     this.fileOfUnit.fill(id, firstUnit, firstUnit + content.unitCount);
@@ -157,6 +176,24 @@ export class Snapshot {
     }
   }
 
+  private countKey(key: number): number {
+    const { nextCopy } = this;
+    let count = 0;
+    for (const { segment, fileOfUnit, liveUnits } of this.mounted.values()) {
+      const place = placeOfKey(segment, key);
+      if (place < 0) continue;
+      const { starts, units } = segment;
+      if (liveUnits === fileOfUnit.length) {
+        count += starts[place + 1] - starts[place];
+        continue;
+      }
+      for (let at = starts[place], end = starts[place + 1]; at < end; at++) {
+        for (let file = fileOfUnit[units[at]]; file >= 0; file = nextCopy[file]) count++;
+      }
+    }
+    return count;
+  }
+
   private collect(key: number): Postings {
     const { nextCopy, shift } = this;
     // A unit holds a term at most once, so there is always room.
@@ -164,10 +201,10 @@ export class Snapshot {
     const { units, marks } = scratch;
     let length = 0;
     for (const { segment, fileOfUnit } of this.mounted.values()) {
-      const range = postingRange(segment, key);
-      if (!range) continue;
-      const { units: segmentUnits, marks: segmentMarks } = segment;
-      for (let at = range[0], end = range[1]; at < end; at++) {
+      const place = placeOfKey(segment, key);
+      if (place < 0) continue;
+      const { starts, units: segmentUnits, marks: segmentMarks } = segment;
+      for (let at = starts[place], end = starts[place + 1]; at < end; at++) {
         const unit = segmentUnits[at];
         for (let file = fileOfUnit[unit]; file >= 0; file = nextCopy[file]) {
           units[length] = unit + shift[file];

@@ -15,6 +15,11 @@ export const pathScope = z.string().max(1024).optional().describe('Folder or glo
 
 export const offset = z.int().min(0).default(0).describe('Results to skip');
 
+export const exhaustive = z
+  .boolean()
+  .default(false)
+  .describe('In a very large repository, read every file that may match');
+
 export const detail = z.enum(['compact', 'full']).default('compact').describe('How much to report');
 
 /** Arguments that a profile supplies, to the tools that have them, where the caller gave none. */

@@ -36,7 +36,7 @@ export class LineSelector {
     private readonly redundancy = true,
   ) {
     for (const { term, weight } of query.terms) {
-      const telling = snapshot ? rarity(snapshot.postings(term).units.length, snapshot.unitCount) : 1;
+      const telling = snapshot ? rarity(snapshot.count(term), snapshot.unitCount) : 1;
       this.weights[this.vocabulary.numberOf(term)] = weight * telling;
     }
   }

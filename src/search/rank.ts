@@ -58,8 +58,7 @@ export function rank(snapshot: Snapshot, query: Query, options: RankOptions): Ra
   const reranked =
     options.rerank === false ? [] : followGraph(survey, foldOverloads(snapshot, rerank(survey, options)), options);
   for (const { unit } of reranked.length ? [...reranked, ...survey.candidates] : []) rough[unit] = 0;
-  let total = reranked.length;
-  for (let unit = 0; unit < rough.length; unit++) if (rough[unit]) total++;
+  const total = reranked.length + countMatches(rough);
   const scored = reranked.slice(0, options.limit);
   if (scored.length < options.limit) {
     const rest = highest(rough, options.limit - scored.length);
@@ -73,6 +72,12 @@ export function rank(snapshot: Snapshot, query: Query, options: RankOptions): Ra
     score: Math.exp((hit.points - scored[0].points) / SCORE_SOFTNESS),
   }));
   return { hits, total, strength: strengthOf(survey) };
+}
+
+function countMatches(scores: Float32Array): number {
+  let count = 0;
+  for (let unit = 0; unit < scores.length; unit++) count += +(scores[unit] > 0);
+  return count;
 }
 
 function followGraph(
@@ -97,7 +102,7 @@ function strengthOf({ snapshot, candidates, pass, pointers, query }: Survey): nu
   const isDefined = candidates.some(({ name, path }) =>
     [name, path.stem].some((own) => own.toLowerCase() === wanted.name.toLowerCase()),
   );
-  const isWritten = !wanted.qualifier && snapshot.postings(termOf(wanted.name)).units.length > 0;
+  const isWritten = !wanted.qualifier && snapshot.count(termOf(wanted.name)) > 0;
   return isDefined || isWritten || pointers.located.size ? 1 : share * MISSING_NAME_SHARE;
 }
 

@@ -1,12 +1,26 @@
-import { IS_LOCAL, SECTION_KIND } from '../index/segment.ts';
+import { IS_LOCAL } from '../index/segment.ts';
 import type { Snapshot } from '../index/snapshot.ts';
+import type { Content } from '../index/store.ts';
 import { SYMBOL_KINDS, type SymbolKind, unqualified } from '../languages/facts.ts';
 import { memoized } from '../support/collections.ts';
+import { escapeRegExp } from '../support/text.ts';
 import type { PathFilter } from '../workspace/path-filter.ts';
-import { roleOf } from './file-roles.ts';
+import { statisticsOf } from './ranking/statistics.ts';
 
-const lowerCaseNames = memoized((snapshot: Snapshot) =>
-  Array.from({ length: snapshot.unitCount }, (_, unit) => snapshot.nameOf(unit).toLowerCase()),
+// By content, so that an edit costs only the names of its own file.
+const namesByContent = new WeakMap<Content, string>();
+
+/** The lower-case names of each file's symbols, one a line. */
+const namesByFile = memoized((snapshot: Snapshot) =>
+  snapshot.files.map(({ content, firstUnit }) => {
+    const names =
+      namesByContent.get(content) ??
+      Array.from({ length: content.symbolCount }, (_, index) => snapshot.nameOf(firstUnit + index))
+        .join('\n')
+        .toLowerCase();
+    namesByContent.set(content, names);
+    return names;
+  }),
 );
 
 /**
@@ -23,18 +37,23 @@ export function findSymbols(
   const isGlob = /[*?]/.test(wanted);
   const literal = wanted.split(/[*?]/).reduce((longest, piece) => (piece.length > longest.length ? piece : longest));
   const kindNumber = kind && SYMBOL_KINDS.indexOf(kind);
-  const roleOfFile = memoized(({ path }: { path: string }) => roleOf(path));
+  const holdsLiteral = new RegExp(escapeRegExp(literal));
+  const isQualified = wanted.includes('.');
+  const { isSource } = statisticsOf(snapshot);
   const found: { unit: number; order: number }[] = [];
-  lowerCaseNames(snapshot).forEach((qualified, unit) => {
-    const unitKind = snapshot.columns.kind[unit];
-    if (!qualified.includes(literal) || unitKind === SECTION_KIND || (kind && unitKind !== kindNumber)) return;
-    const name = wanted.includes('.') ? qualified : unqualified(qualified);
-    const file = snapshot.fileOf(unit);
-    if (!(isGlob ? fitsGlob(name, wanted) : name.includes(wanted)) || (filter && !filter(file.path))) return;
-    const isWhole = name === wanted || name.endsWith(`.${wanted}`);
-    const closeness = isWhole ? +!snapshot.nameOf(unit).endsWith(written) : name.startsWith(wanted) ? 2 : 3;
-    const remoteness = 2 * +(roleOfFile(file) !== 'source') + +!!(snapshot.columns.flags[unit] & IS_LOCAL);
-    found.push({ unit, order: (closeness * 4 + remoteness) * 1000 + (isGlob ? 0 : name.length) });
+  namesByFile(snapshot).forEach((names, id) => {
+    const { path, firstUnit } = snapshot.files[id];
+    if (!names || !holdsLiteral.test(names) || (filter && !filter(path))) return;
+    names.split('\n').forEach((qualified, index) => {
+      const unit = firstUnit + index;
+      if ((kind && snapshot.columns.kind[unit] !== kindNumber) || !qualified.includes(literal)) return;
+      const name = isQualified ? qualified : unqualified(qualified);
+      if (!(isGlob ? fitsGlob(name, wanted) : name.includes(wanted))) return;
+      const isWhole = name === wanted || name.endsWith(`.${wanted}`);
+      const closeness = isWhole ? +!snapshot.nameOf(unit).endsWith(written) : name.startsWith(wanted) ? 2 : 3;
+      const remoteness = 2 * (1 - isSource[id]) + +!!(snapshot.columns.flags[unit] & IS_LOCAL);
+      found.push({ unit, order: (closeness * 4 + remoteness) * 1000 + (isGlob ? 0 : name.length) });
+    });
   });
   return found.sort((a, b) => a.order - b.order || a.unit - b.unit).map(({ unit }) => unit);
 }

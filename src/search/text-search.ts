@@ -1,12 +1,13 @@
 import { createContext, Script } from 'node:vm';
+import { isLarge } from '../graph/scale.ts';
 import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
-import { Vocabulary } from '../index/words.ts';
 import { memoized } from '../support/collections.ts';
 import { codeOf, messageOf, PithError } from '../support/error.ts';
 import { escapeRegExp, spellingsOf } from '../support/text.ts';
 import type { PathFilter } from '../workspace/path-filter.ts';
 import { SourceText } from '../workspace/source-text.ts';
-import { roleOf } from './file-roles.ts';
+import { statisticsOf } from './ranking/statistics.ts';
+import { textCandidates } from './text-candidates.ts';
 
 export interface TextMatch {
   file: IndexedFile;
@@ -20,7 +21,12 @@ export interface TextMatches {
   matches: TextMatch[];
   /** Matching lines in all. */
   total: number;
+  /** False where more lines match than were counted. */
+  isTotalExact: boolean;
 }
+
+// In a large repository, counting stops after this much of matching files, once the page is full.
+const MATCHING_BYTES_COUNTED = 1024 * 1024;
 
 // A backtracking engine cannot be bounded by counting, so a runaway is stopped by the clock and gives an error.
 const CHUNK_BYTES = 2 * 1024 * 1024;
@@ -35,29 +41,42 @@ const FOREIGN_SYNTAX = /(?<=(?<!\\)(?:\\\\)*)(?:\\[AzZhHKQER]|\[:\^?[a-z]{4,6}:\
 export function searchText(
   snapshot: Snapshot,
   text: string,
-  { isRegex, limit, filter }: { isRegex: boolean; limit: number; filter?: PathFilter },
+  {
+    isRegex,
+    limit,
+    filter,
+    exhaustive,
+  }: { isRegex: boolean; limit: number; filter?: PathFilter; exhaustive?: boolean },
 ): TextMatches {
   const pattern = isRegex
     ? compile(text)
     : new RegExp(spellingsOf(text.replaceAll('\r\n', '\n')).map(escapeRegExp).join('|'), 'g');
   const isLinewise = isRegex && !ASKS_FOR_BREAK.test(text.replace(NEGATED_CLASS_OR_BACKSLASH, '.'));
   const seesCarriageReturns = isRegex && !isLinewise && text.includes('\\r');
-  const candidates = (isRegex ? snapshot.files : filesThatMayHold(snapshot, text)).filter(
-    ({ path }) => filter?.(path) ?? true,
+  const { files: candidates, mayMatch } = textCandidates(snapshot, pattern);
+  const { isSource } = statisticsOf(snapshot);
+  const files = [1, 0].flatMap((wanted) =>
+    candidates.filter(({ id, path }) => isSource[id] === wanted && (filter?.(path) ?? true)),
   );
-  const isSource = new Set(candidates.filter(({ path }) => roleOf(path) === 'source'));
-  const files = [...isSource, ...candidates.filter((file) => !isSource.has(file))];
-  const result: TextMatches = { matches: [], total: 0 };
-  for (let next = 0; next < files.length; ) {
+  const result: TextMatches = { matches: [], total: 0, isTotalExact: true };
+  let bytesToCount = isLarge(snapshot) && !exhaustive ? MATCHING_BYTES_COUNTED : Infinity;
+  for (let next = 0; next < files.length && result.isTotalExact; ) {
     const chunk: [IndexedFile, SourceText][] = [];
-    for (let bytes = 0; next < files.length && bytes < CHUNK_BYTES; bytes += files[next++].size) {
+    const room = Math.min(CHUNK_BYTES, Math.max(MATCHING_BYTES_COUNTED / 4, bytesToCount));
+    for (let bytes = 0; next < files.length && bytes < room; next++) {
+      if (!mayMatch(files[next])) continue;
       const source = snapshot.source(files[next]);
       chunk.push([files[next], seesCarriageReturns ? source : withPlainLineEnds(source)]);
+      bytes += files[next].size;
     }
     const scan = (): void => {
       for (const [file, source] of chunk) {
-        for (const match of (isLinewise ? matchesWithinLines : matchesAcrossLines)(source, pattern))
-          if (result.total++ < limit) result.matches.push({ file, ...match });
+        const places = [...(isLinewise ? matchesWithinLines : matchesAcrossLines)(source, pattern)];
+        if (places.length === 0) continue;
+        result.isTotalExact = bytesToCount > 0 || result.total <= limit;
+        if (!result.isTotalExact) return;
+        bytesToCount -= file.size;
+        for (const place of places) if (result.total++ < limit) result.matches.push({ file, ...place });
       }
     };
     if (isRegex) withTimeLimit(scan);
@@ -111,22 +130,6 @@ function* matchesWithinLines(source: SourceText, pattern: RegExp): Generator<Pla
     const column = source.line(line).search(pattern);
     if (column >= 0) yield { line, endLine: line, column };
   }
-}
-
-/** An identifier with a separator on both sides is split in any file as it is here, so the index knows its files. */
-function filesThatMayHold(snapshot: Snapshot, text: string): IndexedFile[] {
-  const vocabulary = new Vocabulary();
-  const words = new Set<string>();
-  for (const { 0: word, index } of text.matchAll(/(?<=[ -/:-@[-`{-~])[A-Za-z\d]+(?=[ -/:-@[-`{-~])/g)) {
-    vocabulary.scan(
-      text,
-      index,
-      index + word.length,
-      (term, _, isCompound) => isCompound || words.add(vocabulary.terms[term]),
-    );
-  }
-  const [rarest] = [...words].sort((a, b) => snapshot.postings(a).units.length - snapshot.postings(b).units.length);
-  return rarest === undefined ? snapshot.files : snapshot.filesWith(rarest);
 }
 
 let sandbox: { script: Script; context: { work?: () => void } } | undefined;

@@ -31,11 +31,14 @@ class Shop {
   public String toString() {}
   private void audit() {}
   static void log() {}
+  private int size() {}
+  static void sort(Object order) {}
   void open() {
     new ArrayList<String>() {
       void reset() {
         clear(); // => clear: ambiguous
         audit(); log(); // => audit: Shop.audit; log: Shop.log
+        size(); sort(null); // => size: ambiguous; sort: ambiguous
         Shop.this.clear(); // => clear: Shop.clear
       }
     };

@@ -104,7 +104,7 @@ function keywordsOf(snapshot: Snapshot, { terms }: Query, items: Item[]): string
       const words = identifier.split(/_|(?<=[a-z\d])(?=[A-Z])/).filter(Boolean);
       const shared = words.length > 1 ? words.filter((word) => wanted.has(termOf(word))).length : 0;
       if (!shared) continue;
-      const holders = snapshot.postings(termOf(identifier)).units.length;
+      const holders = snapshot.count(termOf(identifier));
       if (holders > 1)
         scores.set(identifier, (scores.get(identifier) ?? 0) + (likelihood * shared) / Math.log(2 + holders));
     }

@@ -11,6 +11,12 @@ export const java: Partial<Rules> = {
   implicitSelf: true,
   inherited: {
     byAll: words('toString hashCode equals getClass clone finalize notify notifyAll wait'),
+    byMany:
+      words(`add addAll append apply await call cancel clear close compare contains containsKey count empty execute
+      flush forEach format get getMessage getName hasNext indexOf init initialValue insert interrupt isEmpty iterator join
+      keySet length lock mark next offer paint parse peek poll pop print println push put putAll read release remove
+      removeAll repaint replace reset run set size skip sleep sort start stop stream submit take toArray unlock update
+      validate values write`),
     byType: {
       Object: [],
       Serializable: [],
@@ -29,6 +35,7 @@ export const java: Partial<Rules> = {
       Iterator: words('hasNext next remove forEachRemaining'),
     },
   },
+  privateToFile: /^(@?\w+ )*private /,
   callsLocals: false,
   overloads: true,
   literals: { string: 'String', character: 'char', integer: 'int', float: 'double', boolean: 'boolean' },

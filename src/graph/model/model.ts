@@ -125,6 +125,15 @@ export function symbolOf({ scope, symbol }: Binding): SymbolFact | undefined {
   return symbol < 0 ? undefined : scope.file.symbols[symbol];
 }
 
+/** The type that holds a member; any other symbol's own name. */
+export function ownerNames(binding: Binding): string[] {
+  return [symbolOf(binding)?.qualifiedName.split('.').at(-2) ?? binding.name];
+}
+
+export function isPrivateToFile(binding: Binding): boolean {
+  return !!binding.scope.file.rules.privateToFile?.test(symbolOf(binding)?.signature ?? '');
+}
+
 export function textOf({ source }: FileModel, [start, end]: Span): string {
   return source.text.slice(start, end);
 }

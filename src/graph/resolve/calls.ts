@@ -1,3 +1,4 @@
+import { memoized } from '../../support/collections.ts';
 import { type Binding, type FileModel, type Scope, type Site, symbolOf } from '../model/model.ts';
 import { argumentsOf, parsedSite, readExpression } from '../syntax/expressions.ts';
 import { followed, typeInDoc, valueOfBinding, valueOfReference } from './bindings.ts';
@@ -194,7 +195,11 @@ function isInstanceConstructor(member: Binding): boolean {
 }
 
 export function constructorsOf(type: Scope): Binding[] {
-  const { constructors } = type.file.rules;
-  const members = partsOf(type).flatMap(({ names }) => [...(names?.values() ?? [])].flat());
-  return members.filter((member) => isInstanceConstructor(member) || constructors.includes(member.name));
+  return partsOf(type).flatMap(ownConstructors);
 }
+
+const ownConstructors = memoized(({ names, file }: Scope) =>
+  [...(names?.values() ?? [])]
+    .flat()
+    .filter((member) => isInstanceConstructor(member) || file.rules.constructors.includes(member.name)),
+);

@@ -24,7 +24,7 @@ export function addedMembers(type: External, name: string, from: FileModel): Ref
 
 /** A method found in `home`, which a class on the way there may hide with one that it inherits from a library. */
 export function unlessInherited(found: Reference, name: string, from: Scope, home: Scope): Reference | undefined {
-  const { byAll = [], byType = {} } = from.file.rules.inherited ?? {};
+  const { byAll = [], byMany = [], byType = {} } = from.file.rules.inherited ?? {};
   let hasUnknownBase = false;
   for (let scope = from; scope !== home; scope = scope.parent as Scope) {
     if (scope.kind !== 'class') continue;
@@ -33,11 +33,10 @@ export function unlessInherited(found: Reference, name: string, from: Scope, hom
     if ([byAll, ...members].some((names) => names?.includes(name))) return valueReference(external(name));
     hasUnknownBase ||= members.includes(undefined);
   }
-  // Private and static helpers are written to be called from here, and seldom share a name with a library's method.
+  // Private and static helpers are written to be called from here, but a library's method of that name would still win.
   const isHelper = (each: Binding): boolean => /\b(private|static)\s/.test(symbolOf(each)?.signature ?? '');
-  return hasUnknownBase && home.kind === 'class' && !found.bindings.some(isHelper)
-    ? { ...found, reason: 'name' }
-    : found;
+  const isSure = !hasUnknownBase || home.kind !== 'class' || (found.bindings.some(isHelper) && !byMany.includes(name));
+  return isSure ? found : { ...found, reason: 'name' };
 }
 
 /** Whether a method is added to a library's function: `Base.show(…) = …`, or `show(…) = …` after `import Base: show`. */

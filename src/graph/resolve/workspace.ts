@@ -7,6 +7,7 @@ import { folderOf } from '../languages/paths.ts';
 import { buildModel } from '../model/build.ts';
 import type { Binding, FileModel } from '../model/model.ts';
 import type { ProjectFiles } from '../rules.ts';
+import { MAX_LOADED_CHARACTERS } from '../scale.ts';
 import { Memo } from './memo.ts';
 import { SnapshotFiles } from './project-files.ts';
 
@@ -18,9 +19,6 @@ interface Loaded {
   keys: Map<string, string>;
   modules: Map<string, { find(project: ProjectFiles): unknown; found: unknown }>;
 }
-
-// Past this much source, all models are dropped before the next question.
-const MAX_LOADED_CHARACTERS = 24_000_000;
 
 /**
  * The file models of one root and all that is cached in them. It notes what each file's results consulted, so that

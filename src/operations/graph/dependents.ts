@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import { importersOf, importsOf } from '../../graph/dependents.ts';
-import { type Graph, graphOf } from '../../graph/graph.ts';
+import type { Graph } from '../../graph/graph.ts';
 import { rulesFor } from '../../graph/languages/index.ts';
 import { folderOf } from '../../graph/languages/paths.ts';
 import { filesAt } from '../../graph/lookup.ts';
@@ -14,6 +14,7 @@ import type { Call } from '../call.ts';
 import type { Draft } from '../operation.ts';
 import { locationData } from '../render.ts';
 import { type Item, inTurns, listingDraft, type Section } from './listing.ts';
+import { graphFor } from './reach.ts';
 import type { dependentsInput } from './tools.ts';
 
 const MAX_FILES = 200;
@@ -29,7 +30,7 @@ export async function dependents(
 ): Promise<Draft> {
   const written = path ?? module;
   if (written === undefined || (path && module)) throw new PithError('invalid_argument', 'Give either path or module.');
-  const graph = graphOf((await call.open(repo_id)).snapshot);
+  const graph = graphFor(call, (await call.open(repo_id)).snapshot);
   const files = filesNamed(graph, written);
   if (files.length > MAX_FILES)
     throw new PithError(
@@ -38,7 +39,9 @@ export async function dependents(
     );
   const own = new Set(files.map((file) => file.path));
   const importers = files.length
-    ? files.flatMap((file) => importersOf(graph.model(file)).map(({ file: { path }, facts }) => ({ path, facts })))
+    ? files.flatMap((file) =>
+        importersOf(graph.model(file), graph.shortlist).map(({ file: { path }, facts }) => ({ path, facts })),
+      )
     : importersOfOutside(graph, written);
   if (files.length + importers.length === 0)
     throw new PithError(

@@ -21,6 +21,7 @@ import { lineRange } from '../render.ts';
 import { addEdgesAcross, edgeLists } from './edges.ts';
 import { type Item, inTurns, listingDraft, type Section } from './listing.ts';
 import { mentionsOf } from './mentions.ts';
+import { graphFor } from './reach.ts';
 import {
   candidateItem,
   candidatesDraft,
@@ -68,7 +69,7 @@ async function ofSymbol(
   offset: number,
 ): Promise<Draft> {
   const { snapshot } = opened;
-  const graph = graphOf(snapshot);
+  const graph = graphFor(call, snapshot);
   const roots = definitionsNamed(snapshot, name);
   const files = roots.length ? [] : filesAt(snapshot, name.trim());
   if (files.length === 1) return ofFile(call, opened, files[0], options, offset);
@@ -126,7 +127,7 @@ async function ofFile(
   offset: number,
 ): Promise<Draft> {
   const { snapshot } = opened;
-  const graph = graphOf(snapshot);
+  const graph = graphFor(call, snapshot);
   const units = changedUnits(snapshot, { path: file.path, ranges: [[1, Infinity]], lostLines: false });
   const roots = units.slice(0, MAX_CHANGED_SYMBOLS);
   const slice = sliceAround(graph, roots, options);
@@ -153,7 +154,7 @@ async function ofDiff(
   offset: number,
 ): Promise<Draft> {
   const { snapshot, repository } = opened;
-  const graph = graphOf(snapshot);
+  const graph = graphFor(call, snapshot);
   const { commit, files: all } = await changesSince(snapshot, repository.root, since);
   const files = all.filter(({ path }) => !isSecretFile(path));
   const removed = await removedSymbols(call, opened, commit, files);

@@ -12,6 +12,7 @@ import type { Call } from '../call.ts';
 import type { Draft } from '../operation.ts';
 import { addEdgesAcross, edgeLists } from './edges.ts';
 import { type Item, inTurns, listingDraft, type Section } from './listing.ts';
+import { graphFor } from './reach.ts';
 import {
   candidateItem,
   candidatesDraft,
@@ -43,7 +44,7 @@ export async function inspect(
   if (unit === undefined) return candidatesDraft(opened, query, units, { symbol: null, packet: null });
   noteAsked(call, snapshot, unit);
   const symbol = symbolAt(snapshot, unit);
-  const graph = graphOf(snapshot);
+  const graph = graphFor(call, snapshot);
   const namesakes: Section = { title: 'Also so named', field: 'candidates' };
   const others = units.filter((other) => other !== unit).slice(0, MAX_NAMESAKES);
   const body = bodyOf(snapshot, unit, 0, call.budget);
@@ -92,7 +93,7 @@ export async function symbolContext(input: z.output<typeof contextInput>, call: 
   const { depth, body_offset_line: skipped, include_body } = input;
   const maxNodes = call.config.server.max_graph_nodes;
   const options: SliceOptions = { direction: 'both', depth, minConfidence: 0.5, keepAmbiguous: false, maxNodes };
-  const slice = sliceAround(graphOf(snapshot), [unit], options);
+  const slice = sliceAround(graphFor(call, snapshot), [unit], options);
   const edges = edgeLists(snapshot, slice);
   await addEdgesAcross(call, opened, [unit], options, edges);
   const body = bodyOf(snapshot, unit, include_body ? skipped : Infinity, call.budget);

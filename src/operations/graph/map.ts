@@ -4,7 +4,7 @@ import { rankForMap } from '../../graph/repo-map.ts';
 import { parseQuery } from '../../search/query.ts';
 import { rank } from '../../search/rank.ts';
 import { groupBy } from '../../support/collections.ts';
-import { clip } from '../../support/text.ts';
+import { clip, plural } from '../../support/text.ts';
 import { pathFilter } from '../../workspace/path-filter.ts';
 import type { Call } from '../call.ts';
 import { unparsedNote } from '../coverage.ts';
@@ -33,13 +33,13 @@ export async function map(
     rankForMap(graphOf(snapshot), { filter, includeTests, matches, limit });
   const asAsked = ranked(include_tests);
   // A path that holds nothing but tests asks for them.
-  const { entries, total } = asAsked.total ? asAsked : ranked(true);
+  const { entries, total, unranked } = asAsked.total ? asAsked : ranked(true);
   const rows = entries.map(({ unit, marks, members }, place) => {
     const [file, symbol] = [snapshot.fileOf(unit), symbolAt(snapshot, unit)];
     const isFull = format === 'full';
     const methods =
       isFull || place < SYMBOLS_WITH_MEMBERS * Math.max(1, call.budget / 1024)
-        ? members.map((member) => symbolAt(snapshot, member))
+        ? members().map((member) => symbolAt(snapshot, member))
         : [];
     const kind = symbol.kind === 'function' ? '' : `${symbol.kind} `;
     const head = isFull ? clip(symbol.signature, 160) : `${kind}${symbol.qualifiedName}${kind ? '' : '()'}`;
@@ -62,6 +62,7 @@ export async function map(
   const notes = total
     ? []
     : ['No source file has symbols there. read_source lists a folder.', ...unparsedNote(opened, filter)];
+  const unrankedNote = unranked ? [`Not ranked: the ${plural(unranked, 'file')} that are imported least.`] : [];
   return {
     parts: rows.length,
     render(shown) {
@@ -79,8 +80,8 @@ export async function map(
       });
       const footer = shown < total ? [`${shown} of ${total} top-level symbols; narrow with path or query.`] : notes;
       return {
-        text: [...lines, ...footer].join('\n'),
-        data: { symbols: listed.map(({ data }) => data), total },
+        text: [...lines, ...footer, ...unrankedNote].join('\n'),
+        data: { symbols: listed.map(({ data }) => data), total, unranked_files: unranked || undefined },
         files: [...byFile.keys()],
         isCut: shown < total,
       };

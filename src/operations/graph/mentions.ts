@@ -75,7 +75,9 @@ function filesHolding(snapshot: Snapshot, home: IndexedFile, name: string): Inde
 function inReach(snapshot: Snapshot, home: IndexedFile, files: IndexedFile[], users: Set<IndexedFile>): IndexedFile[] {
   if (files.every((file) => users.has(file))) return files;
   const model = graphOf(snapshot).model(home);
-  const importers = new Set(importersOf(model).map(({ file }) => file.path));
+  const importers = new Set(
+    importersOf(model, (all) => all.filter((file) => files.includes(file))).map(({ file }) => file.path),
+  );
   const isInPackage = ({ path }: IndexedFile): boolean =>
     model.rules.packages !== 'none' && folderOf(path) === folderOf(home.path);
   return files.filter((file) => users.has(file) || importers.has(file.path) || isInPackage(file));

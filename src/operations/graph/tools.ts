@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineOperation } from '../operation.ts';
-import { offset, pathScope, pathText, queryText, retrievalParameters } from '../parameters.ts';
+import { exhaustive, offset, pathScope, pathText, queryText, retrievalParameters } from '../parameters.ts';
 
 const symbolName = z.string().max(1024).regex(/\S/, 'is empty');
 const symbolId = symbolName.describe('Name, Class.method, path:line or ref');
@@ -9,6 +9,7 @@ const depth = z.int().min(0).max(3).default(1);
 export const inspectInput = z.object({
   query: symbolId,
   view: z.enum(['minimal', 'normal', 'full']).optional(),
+  exhaustive,
   ...retrievalParameters(3000),
 });
 
@@ -39,6 +40,7 @@ export const impactInput = z.object({
   filter_ambiguous: z.boolean().default(true).describe('Keep guesses out of the edges, at any confidence'),
   max_nodes: z.int().min(1).optional(),
   offset,
+  exhaustive,
   ...retrievalParameters(2000),
 });
 
@@ -91,6 +93,7 @@ export const contextInput = z.object({
   depth,
   include_body: z.boolean().default(true),
   body_offset_line: z.int().min(0).default(0).describe('Lines of the body to skip'),
+  exhaustive,
   ...retrievalParameters(2000),
 });
 
@@ -114,6 +117,7 @@ export const dependentsInput = z.object({
   path: pathText.optional().describe('A file or a folder'),
   module: z.string().min(1).max(1024).optional().describe('As an import names it'),
   offset,
+  exhaustive,
   ...retrievalParameters(2000),
 });
 

@@ -80,7 +80,7 @@ function noSymbols(opened: OpenRepository, pattern: string, filter: PathFilter |
     ...unsearchedNote(opened, filter),
   ];
   const literal = pattern.replace(/^\*+|\*+$/g, '') || pattern;
-  const { matches, total } = searchText(opened.snapshot, literal, {
+  const { matches, total, isTotalExact } = searchText(opened.snapshot, literal, {
     isRegex: false,
     limit: TEXT_MATCHES_SHOWN,
     filter,
@@ -91,7 +91,9 @@ function noSymbols(opened: OpenRepository, pattern: string, filter: PathFilter |
     render(shown) {
       const listed = hits.slice(0, shown);
       const heading = total
-        ? [`As text, ${shown} of ${total} matching lines (search_source with mode=exact has all):`]
+        ? [
+            `As text, ${shown} of ${total}${isTotalExact ? '' : '+'} matching lines (search_source with mode=exact has all):`,
+          ]
         : [];
       return {
         text: [...notes, ...heading, ...hitsText(listed, false)].join('\n'),

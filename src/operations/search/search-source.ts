@@ -8,7 +8,7 @@ import { globFilter } from '../../workspace/path-filter.ts';
 import type { Call } from '../call.ts';
 import { unsearchedNote } from '../coverage.ts';
 import { defineOperation } from '../operation.ts';
-import { offset, pathScope, queryText, retrievalParameters } from '../parameters.ts';
+import { exhaustive, offset, pathScope, queryText, retrievalParameters } from '../parameters.ts';
 import { openScopes, type Scope } from '../remote/scopes.ts';
 import { pageData, pageFooter } from '../render.ts';
 import { type Hit, hitData, hitsText, rankedHit, textHit } from './hits.ts';
@@ -26,6 +26,7 @@ const input = z.object({
     .default('auto')
     .describe("auto: implementations of matching declarations. graph: also the best hits' callers and callees"),
   explain: z.boolean().default(false).describe("Show each signal's share of a hit's points"),
+  exhaustive,
   ...retrievalParameters(4000),
 });
 
@@ -89,14 +90,14 @@ export const searchSource = defineOperation({
 
 async function find(call: Call, scopes: Scope[], input: Input): Promise<Found> {
   const { mode, query } = input;
-  if (mode === 'exact' || mode === 'regex') return findText(scopes, input);
+  if (mode === 'exact' || mode === 'regex') return findText(call, scopes, input);
   const files = mode === 'auto' && GLOB.test(query) ? findFiles(scopes, input) : undefined;
   if (files?.total) return files;
   const ranked = await findRanked(call, scopes, input, mode);
   const isMiss = ranked.total === 0 || (call.warnings.has('weak_match') && !/\s/.test(query));
   if (mode !== 'auto' || !isMiss) return ranked;
   // Punctuation and parts of words are not in the index.
-  const literal = findText(scopes, input);
+  const literal = findText(call, scopes, input);
   if (literal.total > 0) {
     call.warnings.delete('weak_match');
     return literal;
@@ -156,11 +157,22 @@ async function findRanked(call: Call, scopes: Scope[], input: Input, mode: Ranki
   return { hits, total: sum(rankings.map(({ total }) => total)), noun: 'matches', data: modeData(rankings) };
 }
 
-function findText(scopes: Scope[], { query, mode, offset, limit, response_mode }: Input): Found {
+function findText(
+  call: Call,
+  scopes: Scope[],
+  { query, mode, offset, limit, response_mode, exhaustive }: Input,
+): Found {
   const results = scopes.map((scope) => ({
     scope,
-    ...searchText(scope.snapshot, query, { isRegex: mode === 'regex', limit: offset + limit, filter: scope.filter }),
+    ...searchText(scope.snapshot, query, {
+      isRegex: mode === 'regex',
+      limit: offset + limit,
+      filter: scope.filter,
+      exhaustive,
+    }),
   }));
+  if (results.some(({ isTotalExact }) => !isTotalExact))
+    call.warnings.set('not_exhaustive', 'More lines match than were counted. exhaustive=true counts all.');
   const hits = results
     .flatMap(({ matches, scope }) => matches.map((match) => ({ match, scope })))
     .slice(offset, offset + limit)

@@ -37,7 +37,7 @@ export function gatherFileEvidence(survey: Omit<Survey, 'files'>, names: NameMat
       bestUnit = Math.max(bestUnit, share);
       strongUnits += share * share * share;
     }
-    const mentions = snapshot.postings(termOf(path.stem.replace(/\W/g, ''))).units.length;
+    const mentions = snapshot.count(termOf(path.stem.replace(/\W/g, '')));
     files.set(id, {
       bestUnit,
       strongUnits,
@@ -61,9 +61,9 @@ function testedStems({
   pass: {
     file: { text, title },
   },
-  statistics: { paths },
+  statistics: { paths, isTest },
 }: Omit<Survey, 'files'>): Map<string, number> {
-  const scores = text.map((score, file) => (paths[file].role === 'test' ? score + title[file] : 0));
+  const scores = text.map((score, file) => isTest[file] * (score + title[file]));
   const stems = new Map<string, number>();
   for (const [place, file] of highest(scores, BEST_TEST_FILES).entries()) {
     const stem = paths[file].stem.replace(/^test_|[._-]?(tests?|spec)$/i, '').toLowerCase();

@@ -73,16 +73,10 @@ export function firstPass(snapshot: Snapshot, statistics: Statistics, query: Que
 }
 
 function liveTerm(snapshot: Snapshot, { isSource, sourceUnits }: Statistics, queryTerm: QueryTerm): LiveTerm {
-  const { fileOfUnit, unitCount } = snapshot;
-  const { units, marks } = snapshot.postings(queryTerm.term);
-  // Tests and docs repeat the public names, which would make those look common.
-  let inSource = 0;
-  let inCode = 0;
-  for (let at = 0; at < units.length; at++) {
-    if (!isSource[fileOfUnit[units[at]]]) continue;
-    inSource++;
-    if (countIn(marks[at], CODE)) inCode++;
-  }
+  const { unitCount } = snapshot;
+  const own = snapshot.postings(queryTerm.term);
+  const { units } = own;
+  const { inSource, inCode } = sourceCounts.get(own) ?? countInSource(own, snapshot.fileOfUnit, isSource);
   const weight = queryTerm.weight * (1 - PROSE_WORD_DISCOUNT * (1 - Math.sqrt((inCode + 0.5) / (inSource + 1))));
   const ownRarity = sourceUnits ? rarity(inSource, sourceUnits) : rarity(units.length, unitCount);
   const forms = queryTerm.variants.flatMap(({ term, strength }) => {
@@ -94,11 +88,39 @@ function liveTerm(snapshot: Snapshot, { isSource, sourceUnits }: Statistics, que
   return { ...queryTerm, forms, weight, mass: weight * ownRarity ** RARITY_POWER };
 }
 
+const sourceCounts = new WeakMap<Postings, { inSource: number; inCode: number }>();
+
+/** Tests and docs repeat the public names, which would make those look common. */
+function countInSource(
+  postings: Postings,
+  fileOfUnit: Uint32Array,
+  isSource: Uint8Array,
+): { inSource: number; inCode: number } {
+  const { units, marks } = postings;
+  let inSource = 0;
+  let inCode = 0;
+  for (let at = 0; at < units.length; at++) {
+    const counts = isSource[fileOfUnit[units[at]]];
+    inSource += counts;
+    inCode += counts & +(countIn(marks[at], CODE) > 0);
+  }
+  sourceCounts.set(postings, { inSource, inCode });
+  return { inSource, inCode };
+}
+
+/** Kept between queries, since fresh memory of this size costs more than the scoring of a rare word. */
+let zeros = new Float32Array(0);
+
+function clear(scores: Float32Array, units: Uint32Array): void {
+  for (let at = 0; at < units.length; at++) scores[units[at]] = 0;
+}
+
 class TermScorer {
   /** For the current term: the best that any of its forms scored by unit, and its counts by file. */
   private readonly best: Float32Array;
   private readonly inText: Float32Array;
   private readonly inNames: Float32Array;
+  private readonly isSeen: Uint8Array;
 
   constructor(
     private readonly snapshot: Snapshot,
@@ -106,9 +128,11 @@ class TermScorer {
     private readonly inScope: Uint8Array,
     private readonly pass: FirstPass,
   ) {
-    this.best = new Float32Array(snapshot.unitCount);
+    if (zeros.length < snapshot.unitCount) zeros = new Float32Array(snapshot.unitCount);
+    this.best = zeros;
     this.inText = new Float32Array(snapshot.files.length);
     this.inNames = new Float32Array(snapshot.files.length);
+    this.isSeen = new Uint8Array(snapshot.files.length);
   }
 
   add(term: LiveTerm): void {
@@ -118,7 +142,7 @@ class TermScorer {
       this.addToUnits(term, form, holders);
       if (form.term === term.term) literalHolders = holders.length;
     }
-    this.best.fill(0);
+    for (const { units } of term.forms) clear(this.best, units);
     this.addToFiles(term, holders, term.weight * rarity(literalHolders || holders.length, this.snapshot.files.length));
     this.addToPaths(term, this.statistics.filesByStemTerm, this.pass.file.stem);
     this.addToPaths(term, this.statistics.filesByFolderTerm, this.pass.file.folder);
@@ -172,13 +196,14 @@ class TermScorer {
   }
 
   private addToPaths(term: LiveTerm, filesByTerm: Map<string, number[]>, scores: Float32Array): void {
-    const seen = new Set<number>();
+    const { isSeen } = this;
+    isSeen.fill(0);
     for (const { term: form, strength } of term.variants) {
       const named = filesByTerm.get(form) ?? [];
       const mass = term.weight * strength * rarity(named.length, this.snapshot.files.length);
       for (const file of named) {
-        if (!seen.has(file) && this.inScope[file]) scores[file] += mass;
-        seen.add(file);
+        if (!isSeen[file] && this.inScope[file]) scores[file] += mass;
+        isSeen[file] = 1;
       }
     }
   }

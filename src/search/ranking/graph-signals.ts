@@ -1,9 +1,12 @@
 import type { Graph } from '../../graph/graph.ts';
+import { rulesFor } from '../../graph/languages/index.ts';
+import { isLarge } from '../../graph/scale.ts';
 import { definitionKey } from '../../index/marks.ts';
 import { HAS_BODY } from '../../index/segment.ts';
 import type { Snapshot } from '../../index/snapshot.ts';
 import { CALLABLE_KINDS, SYMBOL_KINDS, type SymbolFact, unqualified } from '../../languages/facts.ts';
-import { callKey } from '../../languages/references.ts';
+import { callKey, useKey } from '../../languages/references.ts';
+import { sum } from '../../support/collections.ts';
 
 export interface Scored {
   unit: number;
@@ -20,13 +23,21 @@ const NEIGHBOURS_A_HIT = 4;
 const NEIGHBOUR_GAP = 1;
 // Finding callers or implementations reads every file that writes the name.
 const MAX_FILES_READ = 40;
+const MAX_BYTES_READ = 300_000;
 
 export function byPoints(a: Scored, b: Scored): number {
   return b.points - a.points || a.unit - b.unit;
 }
 
 export function hasFewCallers(snapshot: Snapshot, unit: number): boolean {
-  return snapshot.postings(callKey(shortName(snapshot, unit))).units.length <= MAX_FILES_READ;
+  const name = shortName(snapshot, unit);
+  return snapshot.count(callKey(name)) <= MAX_FILES_READ && isQuickToRead(snapshot, [callKey(name), useKey(name)]);
+}
+
+/** In a large repository most files are not in memory, so their size counts too. */
+function isQuickToRead(snapshot: Snapshot, keys: string[]): boolean {
+  if (!isLarge(snapshot)) return true;
+  return sum(keys.flatMap((key) => snapshot.filesWith(key)).map(({ size }) => size)) <= MAX_BYTES_READ;
 }
 
 /** The signatures that stand above an overloaded function are one hit with it. */
@@ -38,8 +49,10 @@ export function foldOverloads(snapshot: Snapshot, ranked: Scored[]): Scored[] {
       snapshot.nameOf(unit + 1) !== snapshot.nameOf(unit)
     )
       return false;
+    if (!(snapshot.columns.flags[unit] & HAS_BODY)) return true;
+    if (rulesFor(snapshot.fileOf(unit).language).overloads) return false;
     const { bodyStart, span } = snapshot.unit(unit).symbol as SymbolFact;
-    return bodyStart === undefined || snapshot.source(snapshot.fileOf(unit)).text.slice(bodyStart, span[1]) === '...';
+    return snapshot.source(snapshot.fileOf(unit)).text.slice(bodyStart, span[1]) === '...';
   };
   const byUnit = new Map<number, Scored>();
   for (const hit of ranked) {
@@ -59,7 +72,8 @@ export function liftImplementations(graph: Graph, ranked: Scored[], isEligible: 
   for (const declaration of ranked.slice(0, DECLARATIONS_FOLLOWED)) {
     const { unit } = declaration;
     if (flags[unit] & HAS_BODY || !CALLABLE_KINDS.has(SYMBOL_KINDS[kind[unit]])) continue;
-    if (snapshot.postings(definitionKey(shortName(snapshot, unit))).units.length > MAX_FILES_READ) continue;
+    const key = definitionKey(shortName(snapshot, unit));
+    if (snapshot.count(key) > MAX_FILES_READ || !isQuickToRead(snapshot, [key])) continue;
     const implementations = graph.implementations(unit).filter((other) => flags[other] & HAS_BODY && isEligible(other));
     // Of many, only one that matches for itself stands out.
     const best = ranked.find((hit) => implementations.includes(hit.unit))?.unit;

@@ -12,9 +12,8 @@ const MAX_MENTIONS = 3000;
 export function addMentions({ snapshot, pass, candidates, topText }: Omit<Survey, 'files'>, slotOf: Int16Array): void {
   const scores = pass.unit;
   for (const candidate of candidates) {
-    if (!candidate.name) continue;
+    if (!candidate.name || snapshot.count(termOf(candidate.name)) > MAX_MENTIONS) continue;
     const { units, marks } = snapshot.postings(termOf(candidate.name));
-    if (units.length > MAX_MENTIONS) continue;
     let [matching, leader] = [0, 0];
     for (let at = 0; at < units.length; at++) {
       const unit = units[at];
@@ -26,7 +25,7 @@ export function addMentions({ snapshot, pass, candidates, topText }: Omit<Survey
         continue;
       leader = Math.max(leader, candidates[slotOf[unit]].lead);
     }
-    const namesakes = Math.sqrt(Math.max(1, snapshot.postings(definitionKey(candidate.name)).units.length));
+    const namesakes = Math.sqrt(Math.max(1, snapshot.count(definitionKey(candidate.name))));
     candidate.mentioned = Math.log1p(matching / 256 / Math.sqrt(units.length + 2) / namesakes);
     candidate.mentionedByLeader = leader / namesakes / Math.log2(2 + units.length / 8);
   }

@@ -118,8 +118,9 @@ function unitsHolding(snapshot: Snapshot, { isSource }: Statistics, literals: st
     const [rarest, ...others] = termsIn(literal)
       .map((term) => snapshot.postings(term).units)
       .sort((a, b) => a.length - b.length);
-    const sets = others.map((units) => new Set(units));
-    const units = [...(rarest ?? [])].filter((unit) => sets.every((set) => set.has(unit)));
+    const held = new Uint16Array(snapshot.unitCount);
+    for (const units of others) for (let at = 0; at < units.length; at++) held[units[at]]++;
+    const units = [...(rarest ?? [])].filter((unit) => held[unit] === others.length);
     units.sort((a, b) => isSource[snapshot.fileOfUnit[b]] - isSource[snapshot.fileOfUnit[a]] || a - b);
     for (const unit of units.slice(0, MAX_UNITS_READ)) {
       const file = snapshot.fileOf(unit);

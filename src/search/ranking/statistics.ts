@@ -68,6 +68,7 @@ export const statisticsOf = memoized((snapshot: Snapshot) => {
   return {
     paths,
     isSource: Uint8Array.from(paths, ({ role }) => +(role === 'source')),
+    isTest: Uint8Array.from(paths, ({ role }) => +(role === 'test')),
     fileWords,
     sourceUnits: sum(files.map(({ id, content }) => (paths[id].role === 'source' ? content.unitCount : 0))),
     meanFileWords: totalWords / files.length,

@@ -1,0 +1,149 @@
+import { LRUCache } from 'lru-cache';
+import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
+import { TYPE_KINDS, unqualified } from '../languages/facts.ts';
+import { importKey } from '../languages/references.ts';
+import { memoized, sum } from '../support/collections.ts';
+import { type Edge, type Graph, isEdge } from './graph.ts';
+import { rulesFor } from './languages/index.ts';
+import { folderOf } from './languages/paths.ts';
+import type { MapNode as Node } from './map-trivia.ts';
+import { isLarge } from './scale.ts';
+
+/** The top-level symbols of some files, and what they use of each other. No query has a part in it. */
+export interface Structure {
+  files: Set<IndexedFile>;
+  nodes: Node[];
+  /** By the unit of a node, or of one of its members. */
+  nodeOf: Map<number, Node>;
+  memberUses: Map<number, number>;
+  /** Whether the calls of some files were not read. */
+  isPartial: boolean;
+}
+
+// In a larger repository the calls of the most imported files stand for all.
+const MAX_LINES_READ = 90_000;
+// In a very large one, those files alone are ranked.
+const MAX_LINES_RANKED = 400_000;
+const STRUCTURES_KEPT = 4;
+
+const ENTRY_FILE = /(^|\/)(__main__\.py|main\.\w+|cli\.\w+|Program\.cs|(bin|cmd)\/.*)$/;
+const ENTRY_NAME = /^(cli|run|create_app|createApp)$/;
+
+const keptOf = memoized((_: Graph) => ({
+  structures: new LRUCache<string, Structure>({ max: STRUCTURES_KEPT }),
+  edges: new Map<IndexedFile, Edge[]>(),
+}));
+
+export function structureOf(graph: Graph, files: IndexedFile[]): Structure {
+  const key = files.map(({ id }) => id).join();
+  const structure = keptOf(graph).structures.get(key) ?? build(graph, files);
+  keptOf(graph).structures.set(key, structure);
+  return structure;
+}
+
+function build(graph: Graph, all: IndexedFile[]): Structure {
+  const { snapshot } = graph;
+  const importers = (path: string): number =>
+    snapshot.count(importKey(`/${path.replace(/\/(__init__|index)\.\w+$/, '')}`));
+  const byImporters = all
+    .map((file) => ({ file, count: importers(file.path) }))
+    .sort((a, b) => b.count - a.count)
+    .map(({ file }) => file);
+  const files = isLarge(snapshot) ? leading(byImporters, MAX_LINES_RANKED).sort((a, b) => a.id - b.id) : all;
+  const nodeOf = topLevelNodes(snapshot, files);
+  const memberUses = connect(graph, leading(byImporters, MAX_LINES_READ), nodeOf);
+  markEntries(graph, nodeOf);
+  const isPartial = sum(all.map(({ content }) => content.lineCount)) > MAX_LINES_READ;
+  return { files: new Set(files), nodes: [...new Set(nodeOf.values())], nodeOf, memberUses, isPartial };
+}
+
+function leading(files: IndexedFile[], lines: number): IndexedFile[] {
+  let left = lines;
+  return files.filter(({ content }) => {
+    left -= content.lineCount;
+    return left >= 0;
+  });
+}
+
+/** Enters the calls of some files into the nodes. Returns how much each unit is used. */
+function connect(graph: Graph, files: IndexedFile[], nodeOf: Map<number, Node>): Map<number, number> {
+  const memberUses = new Map<number, number>();
+  const kept = keptOf(graph).edges;
+  for (const file of files) {
+    const edges = kept.get(file) ?? graph.linksIn(file, { uses: true }).filter((link) => isEdge(link));
+    kept.set(file, edges);
+    for (const edge of edges) {
+      const [from, to] = [nodeOf.get(edge.from), nodeOf.get(edge.to)];
+      memberUses.set(edge.to, (memberUses.get(edge.to) ?? 0) + (from === to ? 0.1 : 1));
+      if (!to || from === to) continue;
+      if (to.file !== file) to.usingFiles.add(file);
+      else if (from) to.isUsedAtHome = true;
+      from?.uses.add(to);
+      const isInHeader =
+        from && edge.from === from.unit && edge.line === from.symbol.line && TYPE_KINDS.has(from.symbol.kind);
+      if (isInHeader && graph.overridden(from.unit).includes(to.unit)) {
+        if (!from.bases.has(to)) to.derived++;
+        from.bases.add(to);
+      } else if (edge.kind === 'value' && edge.to === to.unit && to.symbol.bodyStart !== undefined) from?.wires.add(to);
+    }
+  }
+  return memberUses;
+}
+
+export function topLevelNodes(snapshot: Snapshot, files: IndexedFile[]): Map<number, Node> {
+  const nodeOf = new Map<number, Node>();
+  const types = new Map<string, Node>();
+  const detached: [unit: number, owner: string][] = [];
+  for (const file of files) {
+    const { symbols } = snapshot.outline(file);
+    symbols.forEach((symbol, index) => {
+      const unit = file.firstUnit + index;
+      const parent = nodeOf.get(file.firstUnit + symbol.parent);
+      const key = `${folderOf(file.path)}/${symbol.qualifiedName.split('.')[0]}`;
+      if (symbol.parent >= 0 && parent && parent.symbol.kind !== 'module') nodeOf.set(unit, parent);
+      else if (symbol.kind === 'method') detached.push([unit, key]);
+      else if (symbol.kind !== 'extension' && !symbol.isLocal) {
+        const sets = { uses: new Set<Node>(), wires: new Set<Node>(), bases: new Set<Node>() };
+        const node: Node = {
+          unit,
+          symbol,
+          file,
+          ...sets,
+          usingFiles: new Set(),
+          derived: 0,
+          lines: symbol.endLine - symbol.line,
+          members: [],
+          methods: [],
+          isUsedAtHome: false,
+          isEntry: false,
+        };
+        nodeOf.set(unit, node);
+        if (!types.has(key)) types.set(key, node);
+      }
+    });
+  }
+  for (const [unit, owner] of detached) {
+    const node = types.get(owner);
+    if (!node) continue;
+    nodeOf.set(unit, node);
+    node.methods.push(unqualified(snapshot.nameOf(unit)));
+    node.lines += snapshot.columns.lines[unit];
+  }
+  for (const [unit, node] of nodeOf) if (unit !== node.unit) node.members.push(unit);
+  return nodeOf;
+}
+
+/** A program's `main`, and what does the work in the file that the root's manifest names. */
+function markEntries({ snapshot, workspace }: Graph, nodeOf: Map<number, Node>): void {
+  const main = rulesFor('javascript').findModule(workspace.files, '', '.');
+  const inMainFile = [...nodeOf.values()].filter(({ file }) => main && 'file' in main && main.file === file.path);
+  const [busiest] = inMainFile.sort((a, b) => b.uses.size - a.uses.size);
+  for (const [unit, node] of nodeOf) {
+    const { path } = node.file;
+    const name = unqualified(snapshot.nameOf(unit));
+    const isOwn = unit === node.unit && node.symbol.bodyStart !== undefined;
+    const isMain = /^main$/i.test(name) && snapshot.unit(unit).symbol?.bodyStart !== undefined;
+    const isInMainFile = node === busiest;
+    node.isEntry ||= isMain || (isOwn && (isInMainFile || (ENTRY_NAME.test(name) && ENTRY_FILE.test(path))));
+  }
+}
