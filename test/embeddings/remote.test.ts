@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { setTimeout } from 'node:timers/promises';
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { connect } from '../support/mcp.ts';
 import { manyFiles, Project } from '../support/project.ts';
 import { startServer } from '../support/servers.ts';
@@ -173,6 +174,19 @@ describe('the cache', () => {
   });
 });
 
+vi.mock('node:timers/promises', async (original) => {
+  const timers = await original();
+  return { ...timers, setTimeout: vi.fn(timers.setTimeout) };
+});
+
+/** Stops the date, so that each wait that is asked for is exact. */
+function recordWaits() {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { mock } = vi.mocked(setTimeout).mockClear();
+  return () => mock.calls.map(([ms]) => ms);
+}
+
 describe('limits and failures', () => {
   test.each([
     ['RetryInfo', [429, quotaError('RequestsPerMinute', '0.7s')]],
@@ -180,8 +194,9 @@ describe('limits and failures', () => {
   ])('indexing waits as long as %s asks', async (_, refusal) => {
     const { project, server } = await served('gemini');
     server.fault = () => (server.requests.length === 2 ? refusal : undefined);
+    const waits = recordWaits();
     expect((await switchOn(project)).structured.embeddings.coverage).toBe(1);
-    expect(server.requests[2].at - server.requests[1].at).toBeGreaterThan(690);
+    expect(waits()).toEqual([700]);
   });
 
   test('a dropped connection is tried again', async () => {
@@ -207,11 +222,11 @@ describe('limits and failures', () => {
   });
 
   test('the rate in the config spaces requests', async () => {
-    const { project, server } = await served('openai', 'texts_per_minute = 600\nbatch_size = 1');
+    const { project } = await served('openai', 'texts_per_minute = 600\nbatch_size = 1');
     await project.snapshot();
-    const start = performance.now();
+    const waits = recordWaits();
     await switchOn(project);
-    expect(server.requests[3].at - start).toBeGreaterThan(290);
+    expect(waits()).toEqual([100, 200, 300]);
   });
 
   test.each([

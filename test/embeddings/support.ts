@@ -71,7 +71,7 @@ export async function embeddingServer() {
     const body = JSON.parse(await text(incoming));
     const { pathname: path, searchParams } = new URL(incoming.url, server.url);
     const texts = body.input ?? (body.requests ?? [body]).map(({ content }) => content.parts[0].text);
-    const request = { path, searchParams, headers: incoming.headers, body, texts, at: performance.now() };
+    const request = { path, searchParams, headers: incoming.headers, body, texts };
     server.requests.push(request);
     const fault = server.fault(request);
     if (fault === 'hang') return;
