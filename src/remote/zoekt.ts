@@ -1,3 +1,4 @@
+import { inTurns } from '../support/collections.ts';
 import { PithError } from '../support/error.ts';
 import { clip, escapeRegExp } from '../support/text.ts';
 import { isSecretFile } from '../workspace/secret-files.ts';
@@ -36,8 +37,7 @@ export async function fetchCandidates(client: ZoektClient, { query, mode, path }
       }),
     ),
   );
-  const inTurns = Array.from({ length: candidates }, (_, rank) => results.flatMap(({ files }) => files[rank] ?? []));
-  const distinct = new Map(inTurns.flat().map((file) => [file.path, file]));
+  const distinct = new Map(inTurns(...results.map(({ files }) => files)).map((file) => [file.path, file]));
   return { ...results[0], files: [...distinct.values()].slice(0, candidates) };
 }
 

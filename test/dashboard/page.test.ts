@@ -153,6 +153,22 @@ describe.skipIf(!process.env.CI && !findChromium())('in Chromium', () => {
     await see(`print("${MARKUP}")`, page.getByRole('dialog', { name: FILE }).locator('.marked'));
   });
 
+  test('hidden tests take no room in the call graph, and a cut one says so', async () => {
+    const tests = Array.from({ length: 45 }, (_, n) => `def test_${n}():\n    tax()\n`).join('');
+    const project = new Project({
+      'shop.py': 'def tax():\n    pass\ndef total():\n    tax()\ndef checkout():\n    total()\n',
+      'tests/test_shop.py': `from shop import tax\n${tests}`,
+    });
+    const { page, see, button } = await open(project, 'Explore');
+    await button('Call graph').click();
+    await page.getByLabel('Query').fill('tax');
+    await page.keyboard.press('Enter');
+    await page.getByLabel('Depth').selectOption('2');
+    await button('Centre on checkout').waitFor();
+    await page.getByLabel('Calls from tests (45)').check();
+    await see('7 more calls are not drawn');
+  });
+
   test('memory is searched, and each kind of it deleted', async () => {
     const project = new Project({ 'cart.py': 'def total():\n    return 1\n' });
     const store = (tool: string, args) => project.call(tool, args, AS_AGENT);

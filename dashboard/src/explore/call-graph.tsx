@@ -1,5 +1,6 @@
 import { Graph, layout } from '@dagrejs/dagre';
 import { Background, Controls, type Edge, Handle, MarkerType, type Node, Position, ReactFlow } from '@xyflow/react';
+import { inTurns } from '../../../src/support/collections.ts';
 import '@xyflow/react/dist/style.css';
 import { Crosshair } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
@@ -22,6 +23,7 @@ interface Slice {
   edges: { from: End; to: End; line: number; confidence: number }[];
   unresolved: unknown[];
   note?: string;
+  omitted: { edges?: number };
 }
 
 interface Props {
@@ -41,7 +43,8 @@ const DEPTHS = ['1', '2', '3'].map((depth) => [depth, `Depth ${depth}`] as const
 export default function CallGraph({ repoId, symbol, onFocus }: Props): ReactNode {
   const [depth, setDepth] = useState('1');
   const [withTests, setWithTests] = useState(false);
-  const args = { repo_id: repoId, symbol_id: symbol, depth: Number(depth), max_nodes: MAX_NODES, max_tokens: 8000 };
+  // Cut here and not by the tool, where hidden tests would use up the room.
+  const args = { repo_id: repoId, symbol_id: symbol, depth: Number(depth), max_tokens: 16_000 };
   const reply = useTool<Slice>('get_impact_slice', args);
   return (
     <Loaded query={reply}>
@@ -60,7 +63,6 @@ export default function CallGraph({ repoId, symbol, onFocus }: Props): ReactNode
               </>
             }
           >
-            {slice.note && <p className="banner info">{slice.note}</p>}
             <Drawing
               key={`${symbol} ${depth} ${withTests}`}
               slice={withTests ? slice : withoutTests(slice)}
@@ -101,27 +103,31 @@ function withoutTests(slice: Slice): Slice {
 
 function Drawing({ slice, repoId, onFocus }: Omit<Props, 'symbol'> & { slice: Slice }): ReactNode {
   const [opened, setOpened] = useState<End & { line?: number }>();
-  const { nodes, edges } = useMemo(() => arrange(slice, setOpened, onFocus), [slice, onFocus]);
+  const { nodes, edges, leftOut } = useMemo(() => arrange(slice, setOpened, onFocus), [slice, onFocus]);
+  const notes = [leftOut > 0 && `${leftOut} more calls are not drawn.`, slice.note].filter(Boolean);
   return (
-    <div className="graph">
-      <ReactFlow
-        nodes={nodes}
-        edges={edges}
-        nodeTypes={NODE_TYPES}
-        fitView
-        fitViewOptions={{ minZoom: 0.75, maxZoom: 1 }}
-        minZoom={0.2}
-        nodesConnectable={false}
-        nodesDraggable={false}
-        nodesFocusable={false}
-        edgesFocusable={false}
-        onEdgeClick={(_, { data }) => setOpened(data?.site)}
-      >
-        <Background />
-        <Controls showInteractive={false} />
-      </ReactFlow>
-      {opened && <Definition end={opened} repoId={opened.repo_id ?? repoId} onClose={() => setOpened(undefined)} />}
-    </div>
+    <>
+      {notes.length > 0 && <p className="banner info">{notes.join(' ')}</p>}
+      <div className="graph">
+        <ReactFlow
+          nodes={nodes}
+          edges={edges}
+          nodeTypes={NODE_TYPES}
+          fitView
+          fitViewOptions={{ minZoom: 0.75, maxZoom: 1 }}
+          minZoom={0.2}
+          nodesConnectable={false}
+          nodesDraggable={false}
+          nodesFocusable={false}
+          edgesFocusable={false}
+          onEdgeClick={(_, { data }) => setOpened(data?.site)}
+        >
+          <Background />
+          <Controls showInteractive={false} />
+        </ReactFlow>
+        {opened && <Definition end={opened} repoId={opened.repo_id ?? repoId} onClose={() => setOpened(undefined)} />}
+      </div>
+    </>
   );
 }
 
@@ -156,23 +162,47 @@ function nameOf({ path, symbol }: End): string {
   return symbol ? `${path}:${symbol}` : path;
 }
 
+function keyOf(end: End): string {
+  return `${end.repo_id} ${nameOf(end)}`;
+}
+
+/** Ring by ring from the root, callers and callees in turns, so that a cut leaves both sides and no island. */
+function nearestFirst(edges: Slice['edges'], root: End): Slice['edges'] {
+  const ordered = new Set<Slice['edges'][number]>();
+  const reached = new Set([keyOf(root)]);
+  for (const key of reached) {
+    const sides = (['to', 'from'] as const).map((end) => edges.filter((edge) => keyOf(edge[end]) === key));
+    for (const edge of inTurns(...sides)) {
+      ordered.add(edge);
+      reached.add(keyOf(edge.from)).add(keyOf(edge.to));
+    }
+  }
+  // A call through an interface or to a class may name another end than the root.
+  return [...new Set([...ordered, ...edges])];
+}
+
 function arrange(
   slice: Slice,
   onOpen: (end: End) => void,
   onFocus: Props['onFocus'],
-): { nodes: SymbolNode[]; edges: Edge<{ site: End }>[] } {
+): { nodes: SymbolNode[]; edges: Edge<{ site: End }>[]; leftOut: number } {
   const root = slice.symbol as End;
   const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 10, ranksep: 90 });
   const ids = new Map<string, { id: string; end: End }>();
   const idOf = (end: End): string => {
-    const name = `${end.repo_id} ${nameOf(end)}`;
+    const name = keyOf(end);
     const known = ids.get(name) ?? { id: `n${ids.size}`, end };
     ids.set(name, known);
     graph.setNode(known.id, { ...SIZE });
     return known.id;
   };
   idOf(root);
-  const edges = slice.edges.flatMap(({ from, to, line, confidence }) => {
+  let leftOut = slice.omitted.edges ?? 0;
+  const edges = nearestFirst(slice.edges, root).flatMap(({ from, to, line, confidence }) => {
+    if (ids.size > MAX_NODES && ![from, to].every((end) => ids.has(keyOf(end)))) {
+      leftOut++;
+      return [];
+    }
     const [source, target] = [idOf(from), idOf(to)];
     if (graph.hasEdge(source, target)) return [];
     graph.setEdge(source, target, {});
@@ -186,5 +216,5 @@ function arrange(
     const data = { end, isRoot: end === root, onOpen: () => onOpen(end), onFocus: () => onFocus(nameOf(end)) };
     return { id, type: 'symbol', position: { x, y }, ...SIZE, data };
   });
-  return { nodes, edges };
+  return { nodes, edges, leftOut };
 }

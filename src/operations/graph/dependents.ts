@@ -7,13 +7,13 @@ import { filesAt } from '../../graph/lookup.ts';
 import type { IndexedFile } from '../../index/snapshot.ts';
 import { type ImportFact, importKey } from '../../languages/references.ts';
 import { languageById } from '../../languages/table.ts';
-import { groupBy } from '../../support/collections.ts';
+import { groupBy, inTurns } from '../../support/collections.ts';
 import { PithError } from '../../support/error.ts';
 import { clip } from '../../support/text.ts';
 import type { Call } from '../call.ts';
 import type { Draft } from '../operation.ts';
 import { locationData } from '../render.ts';
-import { type Item, inTurns, listingDraft, type Section } from './listing.ts';
+import { type Item, listingDraft, type Section } from './listing.ts';
 import { graphFor } from './reach.ts';
 import type { dependentsInput } from './tools.ts';
 

@@ -10,7 +10,7 @@ import { languageIdOf } from '../../languages/detect.ts';
 import { callKey } from '../../languages/references.ts';
 import { languageById } from '../../languages/table.ts';
 import { roleOf } from '../../search/file-roles.ts';
-import { groupBy } from '../../support/collections.ts';
+import { groupBy, inTurns } from '../../support/collections.ts';
 import { PithError } from '../../support/error.ts';
 import { plural } from '../../support/text.ts';
 import { runGit } from '../../workspace/git.ts';
@@ -19,7 +19,7 @@ import type { Call, OpenRepository } from '../call.ts';
 import type { Draft } from '../operation.ts';
 import { lineRange } from '../render.ts';
 import { addEdgesAcross, edgeLists } from './edges.ts';
-import { type Item, inTurns, listingDraft, type Section } from './listing.ts';
+import { type Item, listingDraft, type Section } from './listing.ts';
 import { mentionsOf } from './mentions.ts';
 import { graphFor } from './reach.ts';
 import {

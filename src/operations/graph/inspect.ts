@@ -6,12 +6,12 @@ import { isCall } from '../../graph/model/model.ts';
 import type { Snapshot } from '../../index/snapshot.ts';
 import { TYPE_KINDS } from '../../languages/facts.ts';
 import { roleOf } from '../../search/file-roles.ts';
-import { groupBy } from '../../support/collections.ts';
+import { groupBy, inTurns } from '../../support/collections.ts';
 import { clip, plural } from '../../support/text.ts';
 import type { Call } from '../call.ts';
 import type { Draft } from '../operation.ts';
 import { addEdgesAcross, edgeLists } from './edges.ts';
-import { type Item, inTurns, listingDraft, type Section } from './listing.ts';
+import { type Item, listingDraft, type Section } from './listing.ts';
 import { graphFor } from './reach.ts';
 import {
   candidateItem,

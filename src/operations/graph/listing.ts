@@ -66,9 +66,3 @@ export function listingDraft({ heading, sections, items, notes = [], files = [],
     },
   };
 }
-
-/** One from each list in turn, so that a long list does not crowd out the others. */
-export function inTurns<T>(...lists: T[][]): T[] {
-  const longest = Math.max(0, ...lists.map(({ length }) => length));
-  return Array.from({ length: longest }, (_, index) => lists.flatMap((list) => list.slice(index, index + 1))).flat();
-}
