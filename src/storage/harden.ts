@@ -2,6 +2,7 @@ import { chmodSync, existsSync, lstatSync, readdirSync, realpathSync, type Stats
 import { join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
 import { codeOf, messageOf } from '../support/error.ts';
+import { PRIVATE_FILE_MODE, PRIVATE_FOLDER_MODE } from './private-files.ts';
 import { AccessLists } from './windows-acl.ts';
 
 /** One system's way of saying who may access a file. Never given a link. */
@@ -37,6 +38,7 @@ export function harden(
       }
       if (stats.isDirectory()) for (const name of readdirSync(path).sort()) visit(join(path, name));
     } catch (error) {
+      if (result.exposed.at(-1)?.path === path) result.exposed.pop();
       // A running server may have deleted it meanwhile.
       if (codeOf(error) !== 'ENOENT') result.exposed.push({ path, cause: messageOf(error) });
     }
@@ -61,7 +63,7 @@ function modes(configFile: string): Permissions {
       path === configFile ? !!(stats.mode & 0o022) : !!(stats.mode & 0o077) || !isOwn(stats),
     restrict(path, stats) {
       if (!isOwn(stats)) throw new Error('it belongs to another user');
-      chmodSync(path, stats.mode & 0o700);
+      chmodSync(path, stats.isDirectory() ? PRIVATE_FOLDER_MODE : PRIVATE_FILE_MODE);
     },
   };
 }
