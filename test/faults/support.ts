@@ -59,7 +59,7 @@ export function modules(count: number, edition: number) {
   return Object.fromEntries(Array.from({ length: count }, (_, file) => [`mod${file}.py`, module(file)]));
 }
 
-const QUESTIONS = [
+export const QUESTIONS = [
   ['search_source', { query: 'work edition value', limit: 30 }],
   ['search_source', { query: 'work_7_3' }],
   ['find_symbols', { pattern: 'work_1*', limit: 200 }],
