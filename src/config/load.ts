@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { parse, TomlError } from 'smol-toml';
 import { stampAt } from '../storage/stamp.ts';
-import { fileProblem, PithError } from '../support/error.ts';
-import { decodeText } from '../support/text.ts';
+import { readTextFile } from '../storage/text-file.ts';
+import { PithError } from '../support/error.ts';
 import { type Config, configSchema } from './schema.ts';
 
 /** `config.toml`, read again whenever it changes, so that a running server and a new command agree. */
@@ -14,7 +13,7 @@ export class ConfigFile {
   current(): Config {
     const stamp = stampAt(this.path);
     if (this.loaded?.stamp !== stamp) {
-      this.loaded = { stamp, config: parseConfig(stamp ? this.read() : '', this.path) };
+      this.loaded = { stamp, config: parseConfig(stamp ? readTextFile(this.path, 'invalid_config') : '', this.path) };
     }
     return this.loaded.config;
   }
@@ -25,14 +24,6 @@ export class ConfigFile {
       return this.current();
     } catch {
       return configSchema.parse({});
-    }
-  }
-
-  private read(): string {
-    try {
-      return decodeText(readFileSync(this.path));
-    } catch (error) {
-      throw new PithError('invalid_config', `${this.path} ${fileProblem(error)}.`);
     }
   }
 }

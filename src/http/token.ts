@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
 import { createOnce } from '../storage/private-files.ts';
+import { readTextFile } from '../storage/text-file.ts';
 import { PithError } from '../support/error.ts';
-import { decodeText } from '../support/text.ts';
 
 /** `PITH_TOKEN`, else the token that was made and stored, owner-only, on first use. */
 export function bearerToken({ data }: StatePaths): string {
@@ -12,7 +12,7 @@ export function bearerToken({ data }: StatePaths): string {
   if (given) return checked(given, 'PITH_TOKEN');
   const file = join(data, 'token');
   if (!existsSync(file)) createOnce(file, `${randomBytes(32).toString('base64url')}\n`);
-  return checked(decodeText(readFileSync(file)).trim(), file);
+  return checked(readTextFile(file, 'invalid_config').trim(), file);
 }
 
 function checked(token: string, source: string): string {

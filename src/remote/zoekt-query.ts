@@ -7,7 +7,7 @@ import { escapeRegExp } from '../support/text.ts';
 const SHORTEST_NEEDLE = 3;
 const LONGEST_NEEDLE = 100;
 const WRITTEN_WHOLE = /\p{Ll}\p{Lu}|[^_]_+[^_]|[^\p{ASCII}]/u;
-const ESCAPE_CLASS_OR_ANCHOR = /\\.|\[(?:\\.|[^\]\\])*\]|[$^]/gs;
+const ESCAPE_CLASS_OR_ANCHOR = /\\.|\[(?:\\.|[^\]\\])*\]?|[$^]/gs;
 const WIDE_EDGES: Record<string, string | undefined> = { '^': '^\\x{FEFF}?', $: '\\r?$', '\\n': '(?:\\r?\\n)' };
 
 /** A regular expression as one atom, whatever it holds: nothing in it is read as Zoekt's own syntax. */

@@ -30,6 +30,8 @@ const HARMLESS_VARIABLE = /^(CI|DEBUG|NODE_ENV|NO_COLOR|FORCE_COLOR|LANG|LC_ALL|
 const SEARCHES_TEXT = /^(grep|rg|git|echo)$/;
 const WRITING_FILES = '>';
 const EXPANSION_TIMEOUT_MS = 5000;
+/** Each takes a run of bash, during which a server answers nobody. */
+const MAX_EXPANSIONS = 200;
 
 /** Throws unless every command in the line is allowed, none is denied, and every path is inside the root. */
 export function checkCommandLine(line: string, settings: ShellSettings, confinement: Confinement): void {
@@ -66,6 +68,7 @@ function checkSyntax(node: SyntaxNode, line: string): void {
 
 class Checker {
   private folder: string;
+  private expansions = 0;
 
   constructor(
     private readonly settings: ShellSettings,
@@ -139,6 +142,8 @@ class Checker {
   private expand(word: Word): string[] {
     if (isSubstituted(word)) throw refusal(`What ${clip(word.text, 80)} stands for cannot be checked before it runs.`);
     if (!/[*?[{~$]/.test(word.text)) return [word.value];
+    if (++this.expansions > MAX_EXPANSIONS)
+      throw refusal(`A line may have ${MAX_EXPANSIONS} words with globs, braces or tildes.`);
     const { bash, env } = this.confinement;
     try {
       const options = {

@@ -24,10 +24,13 @@ const VALUED_FLAG =
 /** The filters for a command line. None, unless everything in it that prints is known. */
 export function recognise(line: string, userFilters: readonly UserFilter[] = []): Recognised[] {
   const filters = [...userFilters.map(compileUserFilter), ...FILTERS];
-  const commands = printingCommands(line);
-  const found = commands.flatMap((words) => recogniseCommand(words, filters) ?? []);
-  const canBeTold = found.length === 1 || found.every(({ filter }) => SHAPES[filter.shape].canBeMixed);
-  return found.length === commands.length && canBeTold ? found : [];
+  const found: Recognised[] = [];
+  for (const words of printingCommands(line)) {
+    const recognised = recogniseCommand(words, filters);
+    if (!recognised) return [];
+    found.push(recognised);
+  }
+  return found.length === 1 || found.every(({ filter }) => SHAPES[filter.shape].canBeMixed) ? found : [];
 }
 
 /** The first program in a line that would need a filter. */

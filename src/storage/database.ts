@@ -167,21 +167,28 @@ export class Database {
 
 /** Holds what cannot be rebuilt, so its damage is reported, and is never taken for that of a cache. */
 export class UserDatabase extends Database {
-  /** Reads every page. */
-  requireSound(): void {
-    if (this.get<{ quick_check: string }>('PRAGMA quick_check')?.quick_check !== 'ok') throw this.damaged();
-  }
-
   protected override failure(error: unknown): unknown {
-    return isDamaged(error) ? this.damaged() : super.failure(error);
+    return isDamaged(error) ? damaged(this.path) : super.failure(error);
   }
+}
 
-  private damaged(): PithError {
-    return new PithError(
-      'damaged_file',
-      `${basename(this.path)} in Pith's data folder is damaged, and was left as it is. Put back a copy, or move it away to start afresh.`,
-    );
+/** Reads every page of a `UserDatabase`. */
+export function requireSound(path: string): void {
+  const check = `SELECT quick_check = 'ok' AND (user_version > 0 OR NOT EXISTS (SELECT 1 FROM sqlite_schema)) AS isSound
+    FROM pragma_quick_check, pragma_user_version`;
+  try {
+    if (withConnection(path, (connection) => connection.prepare(check).get()?.isSound)) return;
+  } catch (error) {
+    if (!isDamaged(error)) throw error;
   }
+  throw damaged(path);
+}
+
+function damaged(path: string): PithError {
+  return new PithError(
+    'damaged_file',
+    `${basename(path)} in Pith's data folder is damaged, and was left as it is. Put back a copy, or move it away to start afresh.`,
+  );
 }
 
 /** Takes a lock across processes that the system frees if its holder dies. Returns its release, or nothing if held. */

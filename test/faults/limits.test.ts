@@ -65,6 +65,17 @@ test('of a very long output, run_shell keeps both ends and says what it lost', a
   ).toMatch(/^1\n\[\d+ bytes were not kept\]\n1300000\n$/);
 });
 
+test('a command with too many words to expand is refused', async () => {
+  const project = new Project();
+  project.configure('[shell]\nallow = ["echo"]');
+  const { text } = await project.call(
+    'run_shell',
+    { command: `echo ${'* '.repeat(7000)}` },
+    { toolsets: EVERY_TOOLSET },
+  );
+  expect(text).toMatch(/command_denied.* 200 words/);
+});
+
 test.runIf(IS_FULL)('past the most folders that are watched, a write still shows in the next call', async () => {
   const project = new Project({ 'a.py': '' });
   for (let n = 0; n <= 30_000; n++) mkdirSync(project.path(`d${n % 100}/${n}`), { recursive: true });

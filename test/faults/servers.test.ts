@@ -78,6 +78,7 @@ test('eight servers on one repository each answer from the disk as it was during
   };
   for (const owner of editions.keys()) edit(owner);
   const servers = await Promise.all(editions.map(() => connect(project, { args: ARGS })));
+  let outrun = 0;
   const steps = rounds(6, 150);
   const random = randomNumbers();
   await Promise.all(
@@ -87,8 +88,12 @@ test('eight servers on one repository each answer from the disk as it was during
         const other = random(editions.length);
         const oldest = editions[other];
         const { text } = await call('inspect_symbol', { query: `live_${other}` });
+        // A file that is replaced during every attempt to read it gets an error, which is no wrong answer.
+        const isOutrun = text.startsWith('[file_changed]') && editions[other] - oldest >= 3;
+        outrun += +isOutrun;
         const [, line, edition] = /^(\d+)\t {4}return (\d+)$/m.exec(text)?.map(Number) ?? [];
-        expect([line, edition >= oldest && edition <= editions[other]], text).toEqual([edition + 2, true]);
+        if (!isOutrun)
+          expect([line, edition >= oldest && edition <= editions[other]], text).toEqual([edition + 2, true]);
         expect((await call('memory_put', { key: `${owner} ${step}`, value: step })).text).toContain('stored');
       }
     }),
@@ -96,6 +101,7 @@ test('eight servers on one repository each answer from the disk as it was during
   for (const { client } of servers) await client.close();
 
   const calls = steps * servers.length;
+  expect(outrun).toBeLessThan(calls / 4);
   expect(JSON.parse(project.run(['memory', 'list', '--json']).stdout).entries).toHaveLength(calls);
   const entries = ledgerEntries(project);
   expect(entries.filter(({ kind }) => kind === 'tool')).toHaveLength(2 * calls);

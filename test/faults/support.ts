@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { statePaths } from '../../src/config/paths.ts';
 import { indexPath } from '../../src/index/store.ts';
 import { Ledger } from '../../src/ledger/ledger.ts';
@@ -87,4 +88,41 @@ export async function answersAtStart(project: Project, { isFresh = false } = {})
   } finally {
     engine.close();
   }
+}
+
+export const textOf = (fragments: string[], maxLength = 25) =>
+  fc.array(fc.constantFrom(...fragments), { maxLength, size: 'max' }).map((parts) => parts.join(''));
+
+const INSERTIONS = [
+  '',
+  '',
+  '\n',
+  '\r\n',
+  ' ',
+  '"',
+  '{',
+  '}',
+  '[',
+  ']',
+  ':',
+  ',',
+  '\\',
+  '0',
+  '-',
+  'null',
+  '{}',
+  '[]',
+  '😀',
+];
+
+/** The text with a few stretches removed, replaced, or copied to another place. */
+export function mutated(original: string) {
+  const place = fc.noBias(fc.nat(original.length));
+  const edit = fc.tuple(place, fc.nat(12), fc.oneof(fc.constantFrom(...INSERTIONS), place));
+  return fc.array(edit, { minLength: 1, maxLength: 4 }).map((edits) =>
+    edits.reduce((text, [at, removed, put]) => {
+      const inserted = typeof put === 'string' ? put : original.slice(put, put + 40);
+      return text.slice(0, at) + inserted + text.slice(at + removed);
+    }, original),
+  );
 }

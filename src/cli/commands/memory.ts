@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { deleteTask } from '../../memory/checkpoints.ts';
 import { type Entry, GLOBAL, getEntry, isExpired, listEntries, listProjects, scopeOf } from '../../memory/entries.ts';
@@ -9,8 +8,8 @@ import type { Call } from '../../operations/call.ts';
 import { addressText, entryData } from '../../operations/memory/entries.ts';
 import { memoryOf, ownerOf, projectOf } from '../../operations/memory/shared.ts';
 import { findOperation } from '../../operations/registry.ts';
-import { codeOf, PithError } from '../../support/error.ts';
-import { decodeText } from '../../support/text.ts';
+import { readTextFile } from '../../storage/text-file.ts';
+import { PithError } from '../../support/error.ts';
 import { isoDay } from '../../support/time.ts';
 import { printReply } from '../caller.ts';
 import type { DefineCommand } from '../commands.ts';
@@ -133,12 +132,7 @@ function list(call: Call, { scope, namespace, repoId, json }: Options): void {
 }
 
 function importFile(call: Call, { repoId, overwrite }: Options, file: string): void {
-  let text: string;
-  try {
-    text = decodeText(readFileSync(file === '-' ? 0 : file));
-  } catch (error) {
-    throw new PithError('unreadable', `${file} cannot be read (${codeOf(error)}).`);
-  }
+  const text = readTextFile(file === '-' ? 0 : file, 'unreadable');
   const { entries, facts, checkpoints, kept, hadSecrets } = importMemory(
     memoryOf(call),
     projectOf(call, repoId),

@@ -8,6 +8,9 @@ export interface PatternName {
 const PLAIN = /^(?:\.\.\.|[*&]*(?:mut |ref )?)([\p{L}\p{N}_$#@]+)$/u;
 const TOKEN = /\/\/.*|\/\*[\s\S]*?\*\/|"[^"\n]*"|'[^'\n]*'|\.\.\.|[\p{L}\p{N}_$.]+|\S/gu;
 
+/** Each name has a step for each level, so the work would grow with the square of the depth. */
+const MAX_NESTING = 48;
+
 interface Frame {
   isKeyed: boolean;
   /** Nothing after a spread, whose names get no single member. */
@@ -28,6 +31,7 @@ export function readPattern(text: string): PatternName[] {
   for (const [token] of `${text}\n,`.matchAll(TOKEN)) {
     const frame = frames[frames.length - 1];
     if ('([{'.includes(token)) {
+      if (frames.length > MAX_NESTING) break;
       frames.push({ isKeyed: token === '{', step: 0, inDefault: frame.inDefault || frame.name !== undefined });
       frame.name = frame.inDefault ? frame.name : undefined;
     } else if (',)]}'.includes(token)) {

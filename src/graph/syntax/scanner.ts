@@ -89,7 +89,9 @@ export class Scanner {
     for (let next = this.peek(); next; next = this.peek()) {
       if (depth === 0 && (next === ',' || closers.includes(next))) return;
       if (this.takeLandmark() || this.takeString() || this.take(NAME)) continue;
-      if ('([{'.includes(next)) depth++;
+      // An escaped quote opens no string, and a search for its end from each one would be quadratic.
+      if (next === '\\' && /["'`]/.test(this.text[this.at + 1] ?? '')) this.at++;
+      else if ('([{'.includes(next)) depth++;
       else if (')]}'.includes(next) && depth-- === 0) return;
       this.at++;
     }

@@ -73,6 +73,14 @@ const CHECKS: Check[] = [
     },
   },
   {
+    name: 'stores',
+    fix: 'Stop Pith, then put back a copy of that file or move it away.',
+    async run({ engine }) {
+      const { checkStores } = await import('./stores.ts');
+      return ok(`no damage in ${checkStores(engine.paths).join(', ')}`);
+    },
+  },
+  {
     name: 'workspace',
     fix: 'Start in a project folder, or run: pith register --repo-id ID --root DIR',
     run(call, repoId) {

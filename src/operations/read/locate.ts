@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { Document } from '../../context/document.ts';
 import { PLAIN_TEXT } from '../../languages/table.ts';
 import { isHandle, RecoveryStore } from '../../shell/recovery.ts';
 import { PithError } from '../../support/error.ts';
+import { runGit } from '../../workspace/git.ts';
 import { folderInside, readJailed, relativeInside, spelledAsOnDisk } from '../../workspace/jail.ts';
 import type { Repository } from '../../workspace/repositories.ts';
 import { canonicalFolder } from '../../workspace/roots.ts';
+import { isSecretFile } from '../../workspace/secret-files.ts';
 import type { Call } from '../call.ts';
 import { isRemote } from '../remote/scopes.ts';
 
@@ -18,6 +20,8 @@ export interface Located {
   isRecovery?: boolean;
   /** Those of the symbol in `path:Class.method`, as `12-40`. */
   lines?: string;
+  /** The file is gone, and `document` is what the last commit has of it. */
+  isDeleted?: boolean;
 }
 
 const MAX_READ_BYTES = 128 * 1024 * 1024;
@@ -27,6 +31,7 @@ export async function locate(
   call: Call,
   requested: string,
   repoId: string | undefined,
+  { mayBeDeleted = false } = {},
 ): Promise<Located | { folder: string }> {
   const { engine, session } = call;
   if (isHandle(requested)) {
@@ -55,6 +60,8 @@ export async function locate(
     const folder = error.code === 'not_a_file' ? folderInside(root, written) : undefined;
     if (folder !== undefined) return { folder };
     if (error.code !== 'not_found') throw error;
+    const deleted = mayBeDeleted && (await deletedFile(call, root, written));
+    if (deleted) return deleted;
     const { symbolAtPath, withSuggestions } = await import('./missing.ts');
     const { snapshot } = await call.open(repoId);
     const symbol = symbolAtPath(snapshot, written);
@@ -74,6 +81,16 @@ function fileAt(call: Call, repository: Repository, written: string): Located {
     readySnapshot: () => (index.run && !index.progress ? index.snapshot() : undefined),
   });
   return { document, root };
+}
+
+async function deletedFile({ session, engine }: Call, root: string, written: string): Promise<Located | undefined> {
+  const folders = session.surface === 'cli' ? [canonicalFolder(session.folder), root] : [root];
+  for (const folder of folders) {
+    const path = relativeInside(root, resolve(folder, written));
+    const bytes = path && !isSecretFile(path) && (await runGit(root, ['cat-file', 'blob', `HEAD:./${path}`]));
+    if (bytes) return { document: new Document(path, bytes, { pool: engine.pool }), root, isDeleted: true };
+  }
+  return undefined;
 }
 
 /** On a command line a path starts at the working directory, if there is such a file. */

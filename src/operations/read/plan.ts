@@ -117,7 +117,11 @@ export class Planner {
   }
 
   private async uncommitted(): Promise<Plan> {
-    const { document, root } = this.located;
+    const { document, root, isDeleted } = this.located;
+    if (isDeleted) {
+      const rows = Array.from(sourceRows(document.source, [1, Infinity]), (row) => ({ ...row, label: '-\t' }));
+      return { mode: 'diff', view: 'diff deleted', title: 'deleted', rows };
+    }
     if (!root) throw new PithError('not_in_git', `${document.path} is not in a checkout on this machine.`);
     const { committedBytes } = await import('../../context/views/changes.ts');
     const committed = await committedBytes(root, document.path);

@@ -54,7 +54,7 @@ async function read(args: z.output<typeof input>, call: Call): Promise<Draft | V
   const query = args.query?.trim() || undefined;
   if (request.mode === 'task' && !query) throw new PithError('invalid_argument', 'query: is required in mode task');
   const [{ locate }, { readDocument }] = await Promise.all([import('./locate.ts'), import('./read.ts')]);
-  const located = await locate(call, path, args.repo_id);
+  const located = await locate(call, path, args.repo_id, { mayBeDeleted: request.mode === 'diff' });
   if ('folder' in located) {
     const { folderDraft } = await import('./folder.ts');
     return folderDraft(await call.open(args.repo_id), located.folder, request.skip);
