@@ -21,6 +21,9 @@ export function checksum(values: unknown[], data: string | Uint8Array = ''): num
 // A changed byte can cause almost any error, so this lists the ones that have another cause.
 const NOT_DAMAGE = /is locked|locking protocol|disk is full|disk I\/O|unable to open|out of memory|not open|finalized/i;
 
+/** What a process meets when the write-ahead log was deleted under another. */
+const SQLITE_IOERR_SHORT_READ = 522;
+
 /** A database whose statements are fixed and whose name holds its format, so one that fails shows damage. */
 export class IndexDatabase extends Database {
   override pragma(name: string): number {
@@ -34,6 +37,9 @@ export class IndexDatabase extends Database {
   }
 
   protected override failure(error: unknown): unknown {
-    return NOT_DAMAGE.test(messageOf(error)) ? super.failure(error) : new DamagedIndex(messageOf(error), this);
+    const isCutShort = (error as { sqliteExtendedCode?: number }).sqliteExtendedCode === SQLITE_IOERR_SHORT_READ;
+    return NOT_DAMAGE.test(messageOf(error)) && !isCutShort
+      ? super.failure(error)
+      : new DamagedIndex(messageOf(error), this);
   }
 }

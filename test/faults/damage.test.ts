@@ -6,6 +6,7 @@ import { signBatch } from '../../src/ledger/batch.ts';
 import { deferEvent, deferredFolder } from '../../src/ledger/deferred.ts';
 import { RecoveryStore } from '../../src/shell/recovery.ts';
 import { shellSettings } from '../../src/shell/settings.ts';
+import { deleteDatabase, withConnection } from '../../src/storage/database.ts';
 import { filesIn } from '../../src/storage/listing.ts';
 import { pythonModule } from '../read/support.ts';
 import { connect } from '../support/mcp.ts';
@@ -41,9 +42,17 @@ const DAMAGES = {
   'replaced by garbage': (bytes: Buffer, random: Random) => bytes.map(() => random(256)),
 };
 
-function damage(file: string, kind: string, random: Random) {
-  writeFileSync(file, DAMAGES[kind](readFileSync(file), random));
+/** A database that this process has closed stays open until it is collected, so it is damaged in a copy that takes its place. */
+function rewrite(file: string, change: (bytes: Buffer) => Uint8Array) {
+  if (existsSync(`${file}-wal`) && statSync(`${file}-wal`).size > 0)
+    withConnection(file, (connection) => connection.exec('PRAGMA wal_checkpoint(TRUNCATE)'));
+  const bytes = change(readFileSync(file));
+  deleteDatabase(file);
+  writeFileSync(file, bytes, { mode: 0o600 });
+  return bytes;
 }
+
+const damage = (file: string, kind: string, random: Random) => rewrite(file, (bytes) => DAMAGES[kind](bytes, random));
 
 /** One call of a process that starts, calls and ends. */
 async function callOnce(project: Project, tool: string, args = {}) {
@@ -80,7 +89,7 @@ describe.each(Object.keys(DAMAGES))('%s', (kind) => {
       const reply = (await callOnce(project, 'read_source', { path: 'a.py', mode: 'full', known: version })).text;
       expect(reply).toContain('\tadded = 1');
       expect(reply).not.toMatch(/^-\t/m);
-      rmSync(file, { force: true });
+      deleteDatabase(file);
     }
   });
 
@@ -157,18 +166,17 @@ describe("a user's own data", () => {
     async (name) => {
       const project = await stocked();
       const file = dataFile(project, name);
-      const whole = readFileSync(file);
+      const whole = rewrite(file, (bytes) => bytes);
       const index = statSync(indexFile(project)).birthtimeMs;
       for (const spoil of [headless, halved, unversioned, emptied]) {
-        const damaged = spoil(Buffer.from(whole));
-        writeFileSync(file, damaged);
+        const damaged = rewrite(file, () => spoil(Buffer.from(whole)));
         const reply = await callOnce(project, 'memory_link', { text: 'Another.', symbols: ['one'] });
         expect([reply.isError, reply.text], spoil.name).toEqual([true, expect.stringMatching(`${name}.* is damaged`)]);
-        expect((await callOnce(project, 'diagnose')).text).toMatch(new RegExp(`error stores: .*${name}`));
+        expect((await callOnce(project, 'diagnose')).text).toMatch(new RegExp(`${name}.* is damaged`));
         expect(readFileSync(file).equals(damaged), spoil.name).toBe(true);
       }
       expect(statSync(indexFile(project)).birthtimeMs).toBe(index);
-      writeFileSync(file, whole);
+      rewrite(file, () => whole);
       expect((await callOnce(project, 'memory_link')).text).toContain('It is one.');
     },
   );

@@ -11,7 +11,7 @@ import { trimDiff } from '../../src/shell/shapes/diff.ts';
 import { groupUnderHeadings } from '../../src/shell/shapes/listing.ts';
 import { foldRepeats } from '../../src/shell/shapes/repeats.ts';
 import { squeezeTable } from '../../src/shell/shapes/table.ts';
-import { shorten } from '../../src/shell/shorten.ts';
+import { plainText, shorten } from '../../src/shell/shorten.ts';
 import { PithError } from '../../src/support/error.ts';
 import { FIXTURES } from '../shell/fixtures.ts';
 import { Project } from '../support/project.ts';
@@ -34,7 +34,7 @@ test('a garbled run is never made longer, keeps its status, and gets no word tha
     expect(text).toMatch(
       new RegExp(`\\[${run.exitCode ? `exit ${run.exitCode}; ` : '.*'}.*pith expand sh:\\d{12}\\]\\n$`),
     );
-    const known = `${run.output.replace(/\p{Cc}\[[\d;]*m/gu, '')} ${run.output} ${ownWords}`;
+    const known = `${plainText(run.output)} ${run.output} ${ownWords}`;
     expect(text.match(/[a-z]{4,}/g).filter((word) => !known.includes(word))).toEqual([]);
   });
   fc.assert(property, runs(500));
@@ -142,8 +142,8 @@ test.runIf(bash)('the words of a plain command are those that bash gives it', ()
 
 test.runIf(bash)('a line that the policy allows runs nothing else, and writes no file', PATIENCE, () => {
   // Every program on the path only notes that it ran.
-  const noting = '#!/bin/sh\necho "${0##*/} $*" >> "$LOG"\n';
-  const project = new Project({ 'bin/good': noting, 'bin/other': noting }, { git: false });
+  const noting = (name: string) => `#!/bin/sh\necho "${name} $*" >> "$LOG"\n`;
+  const project = new Project({ 'bin/good': noting('good'), 'bin/other': noting('other') }, { git: false });
   for (const name of ['good', 'other']) chmodSync(project.path(`bin/${name}`), 0o755);
   const env = { PATH: project.path('bin'), HOME: project.home, LOG: join(project.scratch, 'log') };
   const settings = { filters: [], allow: ['good', 'echo'], deny: ['good --force'] };

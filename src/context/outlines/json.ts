@@ -61,6 +61,7 @@ export function jsonNodes(source: SourceText): Node[] {
 /** Each cell's source lines, its first line and what it defines. Outputs are only counted. */
 export function notebookRows(source: SourceText): Row[] {
   const cells = memberOf(parseJson(source), 'cells')?.children ?? [];
+  if (!cells.every((cell) => memberOf(cell, 'cell_type')?.value)) return [];
   return cells.map((cell, index) => {
     const code = memberOf(cell, 'source') ?? cell;
     const text = (code.children ?? [code]).map(({ value }) => value ?? '').join('');

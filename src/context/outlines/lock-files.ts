@@ -56,8 +56,8 @@ function lockedInJson(source: SourceText): Locked[] {
       group.type === 'array' ? (group.children ?? []).map((item) => ['', item] as const) : membersOf(group);
     return entries.flatMap(([key, entry]) => {
       const version: unknown = memberOf(entry, 'version')?.value;
-      const name = key.replace(/^.*node_modules\//, '') || String(memberOf(entry, 'name')?.value);
-      return typeof version === 'string' ? { offset: entry.offset, name, version } : [];
+      const name = key.replace(/^.*node_modules\//, '') || String(memberOf(entry, 'name')?.value ?? '');
+      return name && typeof version === 'string' ? { offset: entry.offset, name, version } : [];
     });
   });
 }
