@@ -28,8 +28,12 @@ export function unsearchedNote({ index, snapshot }: OpenRepository, filter: Path
 /** Source files whose symbols may be missing for want of a grammar. */
 export function unparsedNote({ snapshot }: OpenRepository, filter: PathFilter | undefined): string[] {
   const unparsed = snapshot.files.filter(
-    ({ path, language }) =>
-      language === OTHER_CODE && /[^/]\.\w+$/.test(path) && roleOf(path) === 'source' && (filter?.(path) ?? true),
+    ({ path, language, size }) =>
+      language === OTHER_CODE &&
+      size > 0 &&
+      /[^/]\.\w+$/.test(path) &&
+      roleOf(path) === 'source' &&
+      (filter?.(path) ?? true),
   );
   if (unparsed.length === 0) return [];
   const extensions = Object.keys(countBy(unparsed, ({ path }) => path.slice(path.lastIndexOf('.')))).slice(0, 5);

@@ -8,7 +8,10 @@ import { type GitLayout, runGit } from './git.ts';
 
 const OPTIONS = { ignorecase: process.platform !== 'linux', allowRelativePaths: true };
 
-/** The rules of the ignore files from the root down to one folder. The deepest file that has a say decides. */
+/**
+ * The rules of the ignore files from the root down to one folder. The deepest file that has a say decides. Accents are
+ * compared composed, as git does on macOS.
+ */
 export class IgnoreRules {
   static readonly NONE = new IgnoreRules(undefined, '', ignore());
 
@@ -21,14 +24,14 @@ export class IgnoreRules {
   /** Adds the ignore file at `file`, whose patterns are relative to `prefix` (empty, or ending in `/`). */
   with(file: string, prefix: string): IgnoreRules {
     if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return this;
-    return new IgnoreRules(this, prefix, ignore(OPTIONS).add(decodeText(readFileSync(file))));
+    return new IgnoreRules(this, prefix, ignore(OPTIONS).add(decodeText(readFileSync(file)).normalize()));
   }
 
   /** The rules inside a folder that is entered. A file that ignores the folder must not ignore all it holds. */
   entering(folder: string): IgnoreRules {
     if (!this.outer) return this;
     const outer = this.outer.entering(folder);
-    const relative = folder.slice(this.prefix.length);
+    const relative = folder.slice(this.prefix.length).normalize();
     if (!this.patterns.ignores(relative))
       return outer === this.outer ? this : new IgnoreRules(outer, this.prefix, this.patterns);
     const readmitted = ignore(OPTIONS)
@@ -40,7 +43,7 @@ export class IgnoreRules {
   /** A folder's path ends in `/`. */
   ignores(path: string): boolean {
     if (!this.outer) return false;
-    const { ignored, unignored } = this.patterns.test(path.slice(this.prefix.length));
+    const { ignored, unignored } = this.patterns.test(path.slice(this.prefix.length).normalize());
     return ignored || (!unignored && this.outer.ignores(path));
   }
 }

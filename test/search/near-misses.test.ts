@@ -51,7 +51,11 @@ test('read lists a folder, takes path:symbol, and names the file that was meant'
 
 test.each(['NFC', 'NFD'])('accents saved as %s are found as typed in the other form', async (form) => {
   const [saved, typed] = form === 'NFC' ? ['NFC', 'NFD'] : ['NFD', 'NFC'];
-  const project = new Project({ ['café/thé.py'.normalize(saved)]: 'def brew():\n    "crème"\n'.normalize(saved) });
+  const project = new Project({
+    ['café/thé.py'.normalize(saved)]: 'def brew():\n    "crème"\n'.normalize(saved),
+    ['café/privé/a.txt'.normalize(saved)]: 'crème',
+    '.pithignore': 'privé/'.normalize(typed),
+  });
   const [path, hit] = ['café/thé.py'.normalize(typed), 'café/thé.py:brew'.normalize(saved)];
   expect((await project.call('read_source', { path })).text).toContain('def brew');
   expect((await project.call('inspect_symbol', { query: `${path}:brew` })).text).toContain('def brew');

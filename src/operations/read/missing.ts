@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { linesOf } from '../../context/rows.ts';
 import { filesAt } from '../../graph/lookup.ts';
 import type { Snapshot } from '../../index/snapshot.ts';
 import { closestSpellings } from '../../search/similar-names.ts';
@@ -13,8 +14,7 @@ export function symbolAtPath(snapshot: Snapshot, written: string): { path: strin
   const units = /\.\w+::?[^:]/.test(written) ? definitionsNamed(snapshot, written) : [];
   if (units.length !== 1) return undefined;
   const file = snapshot.fileOf(units[0]);
-  const { span, endLine } = symbolAt(snapshot, units[0]);
-  return { path: file.path, lines: `${snapshot.source(file).lineAt(span[0])}-${endLine}` };
+  return { path: file.path, lines: linesOf(snapshot.source(file), symbolAt(snapshot, units[0]).span).join('-') };
 }
 
 /** Adds the files whose paths end so, or else those with much the same name. */
