@@ -66,8 +66,9 @@ const CHECKS: Check[] = [
       const { harden } = await import('../../storage/harden.ts');
       const { exposed } = harden(paths, { repair: false });
       if (exposed.length === 0) return ok('stored state is writable and owner-only');
+      const [{ path, cause }] = exposed;
       return warning(
-        `Other users can access ${plural(exposed.length, 'path')}, such as ${exposed[0].path}.`,
+        `Other users may have access to ${plural(exposed.length, 'path')}, such as ${path}${cause ? ` (${cause})` : ''}.`,
         'pith harden',
       );
     },
