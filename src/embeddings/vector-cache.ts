@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
 import { Database } from '../storage/database.ts';
 import { sha256 } from '../support/text.ts';
 import { EmbeddingError } from './provider.ts';
@@ -11,7 +12,14 @@ const MIGRATIONS = [
   `CREATE TABLE model (dimensions INTEGER NOT NULL);
    CREATE TABLE passages (hash TEXT NOT NULL UNIQUE, row BLOB NOT NULL);
    CREATE TABLE files (root TEXT, path TEXT, version TEXT NOT NULL, rows BLOB NOT NULL, UNIQUE (root, path));`,
+  // Vectors may have been paid for, so those from before there were checksums stay.
+  'ALTER TABLE passages ADD COLUMN sum INTEGER; ALTER TABLE files ADD COLUMN sum INTEGER',
 ];
+
+interface Stored {
+  bytes: Uint8Array;
+  sum: number | null;
+}
 
 /**
  * The vectors of one repository in one model. `passages` has each by the hash of its text, so that nothing is embedded
@@ -43,24 +51,25 @@ export class VectorCache {
   }
 
   passage(hash: string): Uint8Array | undefined {
-    return this.database.get<{ row: Uint8Array }>('SELECT row FROM passages WHERE hash = ?', hash)?.row;
+    return undamaged(this.database.get<Stored>('SELECT row AS bytes, sum FROM passages WHERE hash = ?', hash));
   }
 
   addPassages(hashes: string[], rows: Uint8Array[], dimensions: number): void {
     this.database.write(() => {
       if (!this.dimensions) this.database.run('INSERT INTO model VALUES (?)', dimensions);
       for (const [at, hash] of hashes.entries())
-        this.database.run('INSERT OR IGNORE INTO passages VALUES (?, ?)', hash, rows[at]);
+        if (!this.passage(hash))
+          this.database.run('REPLACE INTO passages VALUES (?, ?, ?)', hash, rows[at], crc32(rows[at]));
     });
   }
 
   file(path: string, version: string): Uint8Array | undefined {
-    const sql = 'SELECT rows FROM files WHERE root = ? AND path = ? AND version = ?';
-    return this.database.get<{ rows: Uint8Array }>(sql, this.root, path, version)?.rows;
+    const sql = 'SELECT rows AS bytes, sum FROM files WHERE root = ? AND path = ? AND version = ?';
+    return undamaged(this.database.get<Stored>(sql, this.root, path, version));
   }
 
   setFile(path: string, version: string, rows: Uint8Array): void {
-    this.database.run('REPLACE INTO files VALUES (?, ?, ?, ?)', this.root, path, version, rows);
+    this.database.run('REPLACE INTO files VALUES (?, ?, ?, ?, ?)', this.root, path, version, rows, crc32(rows));
   }
 
   keepFiles(paths: string[]): void {
@@ -97,4 +106,9 @@ export class VectorCache {
     }
     return digests;
   }
+}
+
+/** Damaged vectors count as missing, and are made again. */
+function undamaged(stored: Stored | undefined): Uint8Array | undefined {
+  return stored && (stored.sum === null || stored.sum === crc32(stored.bytes)) ? stored.bytes : undefined;
 }

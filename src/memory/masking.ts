@@ -2,6 +2,8 @@ import { PithError } from '../support/error.ts';
 import { maskOf, maskSecrets } from '../support/secrets.ts';
 
 const MAX_DEPTH = 200;
+/** A name is read again for each item of its list, and only its end can make one a secret. */
+const NAME_END_LENGTH = 100;
 
 // Source is masked only where a secret is beyond doubt. In a note, its name and a secret's look are enough.
 const ASSIGNED = String.raw`["']?[ \t]{0,4}[:=][ \t]{0,4}["']?`;
@@ -15,7 +17,7 @@ export function masked<Value>(value: Value): { value: Value; hadSecrets: boolean
   let hadSecrets = false;
   // A value is often known for a secret only by its name, so the two are looked at together.
   const maskText = (text: string, name: string): string => {
-    const label = `${name}="`;
+    const label = `${name.slice(-NAME_END_LENGTH)}="`;
     const result = maskNote(`${label}${text}"`).slice(label.length, -1);
     hadSecrets ||= result !== text;
     return result;
@@ -28,7 +30,7 @@ export function masked<Value>(value: Value): { value: Value; hadSecrets: boolean
     const fields = new Map<string, unknown>();
     for (const [field, item] of Object.entries(inner)) {
       let free = maskText(field, '');
-      while (fields.has(free)) free += '*';
+      while (fields.has(free)) free += ` ${fields.size}`;
       fields.set(free, walk(item, field, depth + 1));
     }
     return Object.fromEntries(fields);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { StatePaths } from '../config/paths.ts';
-import { Database } from '../storage/database.ts';
+import { Database, deleteDatabase, isDamaged } from '../storage/database.ts';
 import { DAY_MS } from '../support/time.ts';
 
 /** What was sent in place of a result, or null where it went as it was. */
@@ -42,13 +42,19 @@ export class Decisions {
   }
 
   private stored(sql: string, ...values: (string | number | null)[]): Decision | undefined {
+    const path = join(this.paths.state, 'proxy.db');
     try {
       if (!this.database) {
-        this.database = new Database(join(this.paths.state, 'proxy.db'), MIGRATIONS);
+        this.database = new Database(path, MIGRATIONS);
         this.database.run('DELETE FROM decisions WHERE used < ?', Date.now() - KEEP_MS);
       }
       return this.database.all<Decision>(sql, ...values)[0];
-    } catch {
+    } catch (error) {
+      if (isDamaged(error)) {
+        this.database?.close();
+        this.database = undefined;
+        deleteDatabase(path);
+      }
       // Without the file, decisions last as long as this process.
       return undefined;
     }

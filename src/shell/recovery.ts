@@ -6,8 +6,7 @@ import { clip } from '../support/text.ts';
 const DEFAULT_LIMITS = { keep_hours: 72, max_store_bytes: 256 * 1024 * 1024 };
 
 export function handleOf(output: string): string {
-  // Half a surrogate pair is stored as U+FFFD, and the handle has to fit what is read back.
-  return handleFor('sh:', output.replace(/\p{Cs}/gu, '\ufffd'));
+  return handleFor('sh:', output);
 }
 
 export function isHandle(text: string): boolean {
@@ -29,11 +28,7 @@ export class RecoveryStore extends HandleStore {
       throw new PithError('invalid_argument', `"${clip(handle, 60)}" is not a handle. One looks like sh:123456789012.`);
     }
     const output = this.find(handle);
-    if (output !== undefined && handleOf(output) === handle) return output;
-    if (output !== undefined) {
-      this.forget(handle);
-      throw new PithError('not_found', `The output under ${handle} was damaged on disk; run the command again.`);
-    }
+    if (output !== undefined) return output;
     throw new PithError(
       'not_found',
       `No output is kept under ${handle}. Outputs last ${this.limits.keep_hours} hours, or until the store is full; run the command again.`,

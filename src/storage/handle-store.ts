@@ -18,7 +18,10 @@ const LARGE_SHARE = 1 / 1024;
 
 /** Derived from the content, and decimal, because digits take half the tokens that hexadecimal does. */
 export function handleFor(prefix: string, text: string): string {
-  return prefix + String(checksumOf(text) % 10 ** HANDLE_DIGITS).padStart(HANDLE_DIGITS, '0');
+  // Half a surrogate pair is stored as U+FFFD, and the handle has to fit what is read back.
+  return (
+    prefix + String(checksumOf(text.replace(/\p{Cs}/gu, '\ufffd')) % 10 ** HANDLE_DIGITS).padStart(HANDLE_DIGITS, '0')
+  );
 }
 
 /** Texts that a reply refers to by a handle: one owner-only file each, the oldest removed first. */
@@ -49,17 +52,19 @@ export class HandleStore {
     }
   }
 
+  /** Nothing for a text that has expired, or that was damaged and no longer fits its handle. */
   find(handle: string): string | undefined {
-    const stats = statSync(this.fileOf(handle), { throwIfNoEntry: false });
-    return stats && !this.isExpired(stats.mtimeMs) ? readFileSync(this.fileOf(handle), 'utf8') : undefined;
+    const file = this.fileOf(handle);
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats || this.isExpired(stats.mtimeMs)) return undefined;
+    const text = readFileSync(file, 'utf8');
+    if (handle.endsWith(handleFor('', text))) return text;
+    removePath(file, { force: true });
+    return undefined;
   }
 
   purge(): void {
     removePath(this.folder, { recursive: true, force: true });
-  }
-
-  protected forget(handle: string): void {
-    removePath(this.fileOf(handle), { force: true });
   }
 
   private fileOf(handle: string): string {

@@ -72,6 +72,19 @@ test('a byte order mark and CRLF change no vector', async () => {
   expect((await project.call('reindex')).structured.embeddings).toMatchObject({ coverage: 1, newly_embedded: 0 });
 });
 
+test('vectors whose bytes have changed are made again', async () => {
+  const project = new Project(FILES);
+  useLocalModel(project);
+  await runCommand(project, ['index', '--embeddings']);
+  const folder = join(project.pithHome, 'cache', 'vectors');
+  const database = readdirSync(folder, { recursive: true }).find((name) => name.endsWith('.db'));
+  const zeroing = 'UPDATE passages SET row = zeroblob(length(row)); UPDATE files SET rows = zeroblob(length(rows))';
+  withConnection(join(folder, database), (connection) => connection.exec(zeroing));
+  const { embeddings } = (await project.call('reindex')).structured;
+  expect([embeddings.coverage, embeddings.newly_embedded > 0]).toEqual([1, true]);
+  expect((await nearest(project, 'money')).name).toBe('send_invoice');
+});
+
 test('a damaged cache is rebuilt', async () => {
   const project = new Project(FILES);
   useLocalModel(project);

@@ -4,10 +4,12 @@ import { describe, expect, test } from 'vitest';
 import { statePaths } from '../../src/config/paths.ts';
 import { signBatch } from '../../src/ledger/batch.ts';
 import { deferEvent, deferredFolder } from '../../src/ledger/deferred.ts';
+import { Decisions } from '../../src/proxy/decisions.ts';
 import { RecoveryStore } from '../../src/shell/recovery.ts';
 import { shellSettings } from '../../src/shell/settings.ts';
 import { deleteDatabase, withConnection } from '../../src/storage/database.ts';
 import { filesIn } from '../../src/storage/listing.ts';
+import { replaceFile } from '../../src/storage/replace-file.ts';
 import { pythonModule } from '../read/support.ts';
 import { connect } from '../support/mcp.ts';
 import { Project } from '../support/project.ts';
@@ -125,9 +127,17 @@ describe.each(Object.keys(DAMAGES))('%s', (kind) => {
       expect(await shellSettings(paths)).toEqual(settings);
       const handle = store.save('18 passed\n'.repeat(900));
       damage(join(paths.state, 'shell-output', handle.slice(3)), kind, random);
-      expect(() => store.read(handle)).toThrow('was damaged');
+      expect(() => store.read(handle)).toThrow('No output is kept');
     }
   });
+});
+
+test("the proxy's damaged record of its decisions starts afresh", () => {
+  const paths = statePaths(new Project().pithHome);
+  replaceFile(join(paths.state, 'proxy.db'), 'x'.repeat(5000));
+  const decisions = new Decisions(paths);
+  for (const key of ['first', 'second']) expect(decisions.make(key, 'short')).toEqual({ text: 'short' });
+  expect(new Decisions(paths).find('second')).toEqual({ text: 'short' });
 });
 
 test('a running server goes on when its index, or a file beside it, is deleted', PATIENCE, async () => {

@@ -76,6 +76,17 @@ test('a command with too many words to expand is refused', async () => {
   expect(text).toMatch(/command_denied.* 200 words/);
 });
 
+test('a value of any depth or shape is stored or refused by its size', async () => {
+  const project = new Project();
+  const put = async (value: unknown) => (await project.call('memory_put', { key: 'k', value })).text;
+  expect(await put(JSON.parse('['.repeat(200_000) + ']'.repeat(200_000)))).toMatch(
+    /^\[(request_)?too_large\].* nested/,
+  );
+  expect(await put({ ['name '.repeat(100_000)]: Array(100_000).fill('a') })).toContain('stored');
+  const passwords = Array.from({ length: 25_000 }, (_, n) => [`password=abc${100_000 + n}`, 1]);
+  expect(await put(Object.fromEntries(passwords))).toContain('stored');
+});
+
 test.runIf(IS_FULL)('past the most folders that are watched, a write still shows in the next call', async () => {
   const project = new Project({ 'a.py': '' });
   for (let n = 0; n <= 30_000; n++) mkdirSync(project.path(`d${n % 100}/${n}`), { recursive: true });
