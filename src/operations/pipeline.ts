@@ -84,8 +84,16 @@ async function annotations(call: Call, draft: Draft): Promise<Annotation[]> {
   }
 }
 
+function sizeOf(args: object): number {
+  try {
+    return Buffer.byteLength(JSON.stringify(args));
+  } catch {
+    throw new PithError('request_too_large', 'The request is nested too deeply.');
+  }
+}
+
 function checkedInput({ operation, args, config }: Call): Record<string, unknown> {
-  const bytes = Buffer.byteLength(JSON.stringify(args));
+  const bytes = sizeOf(args);
   if (bytes > config.server.max_request_bytes) {
     throw new PithError(
       'request_too_large',

@@ -45,7 +45,7 @@ test('index --watch reports each change', async () => {
   expect((await lines.next()).value).toContain('2 files indexed, 0 skipped (1 added');
 });
 
-test('pitfall 37: indexing and search need no other program, and follow a moved home', () => {
+test('indexing and search need no other program, and follow a moved home', () => {
   const project = new Project(FILES);
   for (const HOME of [project.home, `${project.home}-of-another-user`]) {
     const env = { PATH: '', HOME, PITH_HOME: '' };

@@ -17,7 +17,7 @@ async function indexingUnderWay(project: Project) {
   return child;
 }
 
-test('pitfall 6: hostile files are skipped and named, and the rest is indexed', async () => {
+test('hostile files are skipped and named, and the rest is indexed', async () => {
   const project = new Project({
     'deep.py': `x = ${'(\n'.repeat(10_000)}1${')'.repeat(10_000)}`,
     'chain.ts': `const x = ${'1 +\n'.repeat(10_000)}1;`,
@@ -32,7 +32,7 @@ test('pitfall 6: hostile files are skipped and named, and the rest is indexed', 
   expect(await project.search('fine')).toEqual(['good.py:fine']);
 });
 
-test('pitfall 6: after a kill the stored index is the old one, and the next run resumes', async () => {
+test('after a kill the stored index is the old one, and the next run resumes', async () => {
   const project = new Project({ 'old.py': 'def old(): pass' });
   project.run(['index']);
   project.write(manyFiles(3000));
@@ -45,7 +45,7 @@ test('pitfall 6: after a kill the stored index is the old one, and the next run 
   expect(resumed.parsed).toBeLessThan(3000);
 });
 
-test('pitfall 41: servers share one index, and take over from a killed writer', async () => {
+test('servers share one index, and take over from a killed writer', async () => {
   const project = new Project(manyFiles(3000));
   const writer = await indexingUnderWay(project);
   writer.kill('SIGSTOP');

@@ -42,7 +42,7 @@ function apply(project: Project, { write, pairs, remove, from, to, ignore }) {
   }
 }
 
-test('pitfall 1: after any edits, renames and deletions the index equals a full one', async () => {
+test('after any edits, renames and deletions the index equals a full one', async () => {
   const project = new Project();
   const rescanning = project.newEngine({ longLived: false });
   let builds = 0;
@@ -76,7 +76,7 @@ test('merging segments changes no answer', async () => {
   expect(merged).toEqual(await everything(project, project.newEngine({ pithHome: join(project.scratch, 'full') })));
 });
 
-test('pitfall 2: a write shows in the very next call, even with the same size and time', async () => {
+test('a write shows in the very next call, even with the same size and time', async () => {
   const project = new Project({ '.gitignore': '*.log', 'a.py': 'def word_aa(): pass' });
   const { mtime } = statSync(project.path('a.py'));
   for (const name of ['word_bb', 'word_cc', 'word_dd', 'word_ee']) {

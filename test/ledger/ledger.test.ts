@@ -45,7 +45,7 @@ test('every call is entered with exact counts, and without its text', async () =
   expect(last(ledger)?.sent).not.toBe(tokens);
 });
 
-test('pitfall 43: the baseline is what the agent would have seen', async () => {
+test('the baseline is what the agent would have seen', async () => {
   const project = new Project({
     'huge.log': 'request 12 served in 34 ms from the cache of the server\n'.repeat(100_000),
   });
@@ -65,7 +65,7 @@ test('pitfall 43: the baseline is what the agent would have seen', async () => {
   expect(readdirSync(deferredFolder(paths))).toEqual([]);
 });
 
-test('pitfall 44: a cut read that is followed by a full one is a loss', async () => {
+test('a cut read that is followed by a full one is a loss', async () => {
   const project = new Project({ 'a.py': pythonModule(30) });
   const map = await read(project, 'a.py');
   expect(gain(project).total.saved).toBeGreaterThan(0);
@@ -84,7 +84,7 @@ test("a host's own read counts only against a file that Pith had cut", async () 
   expect(gain(project).total).toMatchObject({ entries: 2, recovered: 2 });
 });
 
-test('pitfall 44: a session that calls nothing is a loss', async () => {
+test('a session that calls nothing is a loss', async () => {
   const project = new Project({ 'a.py': 'x = 1' });
   const { tools } = await (await connect(project)).client.listTools();
   const ledger = ledgerOf(project);

@@ -70,7 +70,7 @@ test('a runaway regex and an oversized query get an error, and the server lives 
   expect((await call('search_source', { query: 'greet' })).text).toContain('a.py:1-2 greet');
 });
 
-test('pitfalls 10 and 42: a call during the first index says how far it is and answers from what it has', async () => {
+test('a call during the first index says how far it is and answers from what it has', async () => {
   const project = new Project(manyFiles(4000));
   project.configure('[server]\nindex_wait_ms = 20');
   const { call } = await connect(project);
@@ -81,7 +81,7 @@ test('pitfalls 10 and 42: a call during the first index says how far it is and a
   expect(replies.at(-1)).toContain('of 80000 matches');
 });
 
-test.each(['default', 'gemini_safe'])('pitfall 42: %s schemas suit strict clients', async (profile) => {
+test.each(['default', 'gemini_safe'])('%s schemas suit strict clients', async (profile) => {
   const { client } = await connect(new Project(), { args: ['--tools', 'all', '--schema-profile', profile] });
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name)).toContain('diagnose');
@@ -95,7 +95,7 @@ test.each(['default', 'gemini_safe'])('pitfall 42: %s schemas suit strict client
   expect(JSON.stringify(tools)).not.toMatch(refused);
 });
 
-test('pitfall 42: an unknown method gets an error reply, not an exit', async () => {
+test('an unknown method gets an error reply, not an exit', async () => {
   const server = new Project(FILES).start(['serve']);
   const lines = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
   const ask = async (request) => {
@@ -107,7 +107,7 @@ test('pitfall 42: an unknown method gets an error reply, not an exit', async () 
   expect((await ask({ jsonrpc: '2.0', id: 3, method: 'tools/list' })).result.tools).not.toEqual([]);
 });
 
-test('pitfall 39: servers exit when their input closes, even while indexing, or when their parent is killed', async () => {
+test('servers exit when their input closes, even while indexing, or when their parent is killed', async () => {
   const project = new Project(manyFiles(1000));
   const opening = `${JSON.stringify(INITIALIZE)}\n{"jsonrpc":"2.0","method":"notifications/initialized"}\n`;
   const exits = [1, 2, 3, 4].map(async () => {

@@ -17,7 +17,7 @@ async function stocked(notes: Record<string, unknown>, args = {}) {
   return { project, call, find: async (query: string) => keysOf(await call('memory_search', { query })) };
 }
 
-test('pitfall 18: notes survive reindexing, stay in their project and come back as dated background', async () => {
+test('notes survive reindexing, stay in their project and come back as dated background', async () => {
   const [project, other] = [new Project({ 'a.py': 'x = 1\n' }), new Project()];
   const server = await connect(project, { args: ['--tools', 'memory'] });
   await server.call('memory_put', { key: 'plan', value: 'implement X' });

@@ -56,7 +56,7 @@ async function conversation(project: Project) {
 const requestOf = (messages) => JSON.stringify({ system: log(0), tools: [{ name: 'Bash' }], messages });
 const resultsIn = (body: string) => JSON.parse(body).messages.flatMap(({ content }) => content[0].content ?? []);
 
-test('pitfalls 29 and 31: over 30 turns and two restarts, history never changes and every handle redeems', async () => {
+test('over 30 turns and two restarts, history never changes and every handle redeems', async () => {
   const project = configured();
   const { send, restart } = await conversation(project);
   const messages = [];
@@ -80,7 +80,7 @@ test('pitfalls 29 and 31: over 30 turns and two restarts, history never changes 
   expect(project.run(['expand', HANDLE.exec(previous)[0]]).stdout).toBe(log(1));
 });
 
-test('pitfall 30: source reads, server tools, unknown blocks and foreign markers arrive unchanged', async () => {
+test('source reads, server tools, unknown blocks and foreign markers arrive unchanged', async () => {
   const project = configured();
   const { send, mock } = await conversation(project);
   const exact = [
@@ -118,7 +118,7 @@ test('pitfall 30: source reads, server tools, unknown blocks and foreign markers
   expect(saved).toBe(count(log(1)) - count(resultsIn(mock.received.at(-1).body.toString())[0]));
 });
 
-test('pitfall 31: what cannot be stored is not cut, then or later', async () => {
+test('what cannot be stored is not cut, then or later', async () => {
   const project = configured();
   const blocker = join(project.pithHome, 'state', 'shell-output');
   mkdirSync(join(blocker, '..'));
@@ -131,7 +131,7 @@ test('pitfall 31: what cannot be stored is not cut, then or later', async () => 
   expect(resultsIn(later)).toEqual([log(1), expect.stringMatching(HANDLE)]);
 });
 
-test('pitfall 32: when a filter stalls, the original goes after the deadline', async () => {
+test('when a filter stalls, the original goes after the deadline', async () => {
   const project = configured('[proxy]\ndeadline_ms = 100\n[[shell.filters]]\ncommand = "mybuild"\ndrop = ["^(a+)+$"]');
   const { send } = await conversation(project);
   const body = requestOf(turnOf('a', 'mybuild', `${'a'.repeat(60)}!\n${log(1)}`));

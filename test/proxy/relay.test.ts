@@ -34,7 +34,7 @@ test('no byte changes either way, and no credential is logged or stored', async 
   expect(stored + output() + lost.text).not.toContain('SECRET');
 });
 
-test('pitfall 32: events relay as they come, and a break at either end reaches the other', async () => {
+test('events relay as they come, and a break at either end reaches the other', async () => {
   const streams = [];
   const mock = await upstream((_, response) => {
     streams.push(response.writeHead(200, { 'content-type': 'text/event-stream' }));
@@ -57,7 +57,7 @@ test('pitfall 32: events relay as they come, and a break at either end reaches t
   expect(await usageAfter(project, 2)).toMatchObject({ m: { input: 9 }, unknown: { unmetered: 1 } });
 });
 
-test('pitfall 32: a WebSocket is tunnelled, and declined where results are shortened', async () => {
+test('a WebSocket is tunnelled, and declined where results are shortened', async () => {
   const mock = await upstream();
   mock.server.on('upgrade', ({ url, headers }, socket) => {
     if (!headers.authorization) return socket.end('HTTP/1.1 401 No\r\nContent-Length: 3\r\n\r\nwho');
@@ -117,7 +117,7 @@ test('a call that offers HTTP/2 is relayed and recorded like any other', async (
   expect((await usageAfter(project, 3)).m.input).toBe(9);
 });
 
-test('pitfalls 33 and 34: a request goes to the upstream named for its provider, or nowhere', async () => {
+test('a request goes to the upstream named for its provider, or nowhere', async () => {
   const other = await upstream();
   const mock = await upstream((_, response) => response.writeHead(307, { location: other.url }).end());
   const { address, project, output } = await startProxy(['--anthropic', mock.url]);
@@ -139,7 +139,7 @@ test('pitfalls 33 and 34: a request goes to the upstream named for its provider,
   expect(withPassword).not.toContain('hunter2');
 });
 
-test("pitfall 33: another service's login is not routed to a provider's own API", () => {
+test("another service's login is not routed to a provider's own API", () => {
   const direct = proxySettings.parse({ anthropic: 'https://api.anthropic.com', openai: 'https://api.openai.com' });
   const copilot = { authorization: 'Bearer tid=1;exp=2' };
   expect(() => routeOf('/v1/messages', copilot, direct)).toThrow('GitHub Copilot login');
@@ -148,7 +148,7 @@ test("pitfall 33: another service's login is not routed to a provider's own API"
   expect(routeOf('/v1/messages', copilot, gateway).upstream.host).toBe('gateway.example.test');
 });
 
-test('pitfall 45: cache reads are priced as such, by model, and are no saving of the proxy', async () => {
+test('cache reads are priced as such, by model, and are no saving of the proxy', async () => {
   const usage = { input_tokens: 1000, cache_read_input_tokens: 90_000, cache_creation_input_tokens: 9000 };
   const mock = await upstream(({ body }, response) => {
     const message = { ...JSON.parse(body), usage: { ...usage, cache_creation: { ephemeral_1h_input_tokens: 4000 } } };

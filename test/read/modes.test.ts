@@ -135,7 +135,7 @@ test('data files get an outline', async () => {
     expect((await read(project, path, { mode: 'map' })).text).toContain(expected);
 });
 
-test('pitfall 15: a full read is exact, and the same through the command and MCP', async () => {
+test('a full read is exact, and the same through the command and MCP', async () => {
   const lines = Array.from({ length: 500 }, (_, n) => (n % 2 ? `\tpassword: undefined, ` : `é ${n}`));
   const project = new Project({ 'docs/SKILL.md': `\ufeff${lines.join('\r\n')}\r\n` });
   const { text } = await (await connect(project)).call('read_source', { path: 'docs/SKILL.md', mode: 'full' });
@@ -143,7 +143,7 @@ test('pitfall 15: a full read is exact, and the same through the command and MCP
   expect(project.run(['read', 'SKILL.md', '--mode', 'full'], { cwd: project.path('docs') }).stdout).toBe(`${text}\n`);
 });
 
-test('pitfall 17: a small file comes whole, and one long line can be paged', async () => {
+test('a small file comes whole, and one long line can be paged', async () => {
   const config = Array.from({ length: 10 }, (_, n) => `key${n}: ${n}`).join('\n');
   const long = JSON.stringify(Array.from({ length: 1500 }, (_, n) => `😀 word ${n}`));
   const project = new Project({ 'a.yml': config, 'one.json': long });

@@ -6,7 +6,7 @@ import { pages, pythonModule, read, shownLines } from './support.ts';
 
 const TEXT = pythonModule(20);
 
-test('pitfall 13: only a version is proof that a context holds the text', async () => {
+test('only a version is proof that a context holds the text', async () => {
   const project = new Project({ 'a.py': TEXT, 'b.py': TEXT });
   const first = await read(project, 'a.py', { mode: 'full' });
   expect(first.text).toContain(first.version);
@@ -58,7 +58,7 @@ test('a damaged store of versions only means that content is sent', async () => 
   expect((await read(project, 'a.py', { mode: 'full', known })).mode).toBe('full');
 });
 
-test('pitfall 14: neither the request nor the disk is overridden', async () => {
+test('neither the request nor the disk is overridden', async () => {
   const text = Array.from({ length: 1500 }, (_, n) => `v${n + 1}`).join('\n');
   const project = new Project({ 'f.txt': text });
   const { version: known } = await read(project, 'f.txt', { mode: 'full' });

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { tokenCounter } from '../../src/tokens/count.ts';
 import { manyFiles, Project } from '../support/project.ts';
 
-test('pitfall 11: words inside names and file names are found, and a name beats a comment', async () => {
+test('words inside names and file names are found, and a name beats a comment', async () => {
   const project = new Project({
     'a.ts': '// checkout, before the checkout\nexport function pay() {}\nexport function getIdFromCheckout() {}',
     'src/示例模块.py': 'x = 1',
@@ -73,7 +73,7 @@ test('exact search finds every piece of a file', async () => {
   );
 });
 
-test('pitfall 10: finding nothing says what could not be looked at', async () => {
+test('finding nothing says what could not be looked at', async () => {
   const project = new Project({ 'job.cobol': 'PERFORM COMPUTE_TAX.', '.env': 'API_PASSWORD=hunter2' });
   const symbols = (await project.call('find_symbols', { pattern: 'COMPUTE_TAX' })).text;
   expect(symbols).toContain('No grammar for 1 file (.cobol)');
@@ -86,7 +86,7 @@ test('pitfall 10: finding nothing says what could not be looked at', async () =>
   );
 });
 
-test('pitfall 12: a hit in one huge line is a window', async () => {
+test('a hit in one huge line is a window', async () => {
   const project = new Project({
     'data.json': `{${'"k":"filler",'.repeat(4000)}"needle":1,${'"k":"filler",'.repeat(4000)}}`,
   });
@@ -97,7 +97,7 @@ test('pitfall 12: a hit in one huge line is a window', async () => {
   }
 });
 
-test('pitfall 12: any budget holds in each format, and paging reaches the end', async () => {
+test('any budget holds in each format, and paging reaches the end', async () => {
   const project = new Project(manyFiles(6, 10));
   const count = await tokenCounter();
   await fc.assert(

@@ -5,7 +5,7 @@ import { wslAdvice } from '../../src/workspace/wsl.ts';
 import { exposedPaths } from '../support/modes.ts';
 import { Project } from '../support/project.ts';
 
-test('pitfall 5: a worktree answers for itself, says so, and reuses parses', async () => {
+test('a worktree answers for itself, says so, and reuses parses', async () => {
   const project = new Project({ 'f.py': 'def on_main(): pass', 'same.py': 'def shared(): pass' });
   project.commit();
   project.git('worktree', 'add', '-q', '.worktrees/x');
@@ -43,7 +43,7 @@ test('registered_only turns the implicit workspace off', async () => {
   expect(await project.search('here')).toEqual(['a.py:here']);
 });
 
-test('pitfall 40: a home directory and a file-system root are refused', () => {
+test('a home directory and a file-system root are refused', () => {
   const project = new Project();
   expect(project.run(['search', 'x'], { cwd: project.home }).stderr).toContain('does not index a home directory');
   expect(project.run(['register', '--repo-id', 'all', '--root', '/']).stderr).toContain('a file-system root');
@@ -69,7 +69,7 @@ test('the jail refuses what is outside or secret, and names no root', async () =
   expect(await skeleton(project.path('a.py'))).toContain('def shown()');
 });
 
-test('pitfall 38: a bad config names its file and line, and a good one binds every surface', async () => {
+test('a bad config names its file and line, and a good one binds every surface', async () => {
   const project = new Project({ 'a.py': 'def one(): pass\ndef once(): pass' });
   for (const [toml, expected] of [
     ['[server]\n\nmax_result_tokens = = 3', 'config.toml:3: '],

@@ -9,7 +9,7 @@ async function skipped(project: Project) {
   return Object.fromEntries(structured.skipped.map(({ path, reason }) => [path, reason]));
 }
 
-test('pitfall 3: unusual paths are indexed, and so are tracked files that match an ignore rule', async () => {
+test('unusual paths are indexed, and so are tracked files that match an ignore rule', async () => {
   const paths = ['.mise/c.toml', 'src/components/deploy/b.ts', 'src/中文/a.cs', 'with space/é.py'];
   const project = new Project({ '.gitignore': 'deploy/\n', 'src/components/deploy/untracked.ts': 'x' });
   project.write(Object.fromEntries(paths.map((path) => [path, 'hello'])));
@@ -18,7 +18,7 @@ test('pitfall 3: unusual paths are indexed, and so are tracked files that match 
   expect(await project.indexedPaths()).toEqual(['.gitignore', ...paths]);
 });
 
-test('pitfall 3: every skipped file is listed with its reason', async () => {
+test('every skipped file is listed with its reason', async () => {
   const project = new Project({
     '.env': 'TOKEN=hunter2',
     '.env.example': 'TOKEN=',
@@ -48,7 +48,7 @@ test('pitfall 3: every skipped file is listed with its reason', async () => {
   expect(await project.indexedPaths()).toContain('big.txt');
 });
 
-test('pitfall 4: parent rules apply in a subfolder, and only an unignored child repository is added', async () => {
+test('parent rules apply in a subfolder, and only an unignored child repository is added', async () => {
   const project = new Project({
     '.gitignore': 'clone/\n*.gen.py\n',
     'src/a.py': 'def marker(): pass',
@@ -94,7 +94,7 @@ test('changed ignore rules and moved folders show in the next call', async () =>
   expect(await project.indexedPaths()).toEqual(['a/x.py', 'c/z.py']);
 });
 
-test.runIf(process.platform === 'linux')('pitfall 40: one watch a folder, and none in ignored trees', async () => {
+test.runIf(process.platform === 'linux')('one watch a folder, and none in ignored trees', async () => {
   const project = new Project({ '.gitignore': 'out/', 'src/a.py': '' });
   for (let n = 0; n < 300; n++) {
     project.write({ [`src/f${n}.txt`]: '' });
