@@ -24,12 +24,24 @@ export function twinCommands(): CommandEntry[] {
 /** The call that a command line stands for. Nothing if it needs the caller's terminal: for help, errors or input. */
 export function parseTwin([name, ...words]: string[]): ParsedCommand | undefined {
   const operation = TWINNED.find(({ command }) => command === name);
-  if (!operation || words.includes('-')) return undefined;
-  const command = new Command(name).exitOverride().configureOutput({ writeOut() {}, writeErr() {} });
-  const readArguments = addParameters(command, operation);
+  if (!operation) return undefined;
+  return parsedQuietly(words, (command) => {
+    const readArguments = addParameters(command, operation);
+    return () => ({ operation, args: readArguments() });
+  });
+}
+
+/** `define` gives a command its arguments, and returns what reads them after parsing. */
+export function parsedQuietly(
+  words: string[],
+  define: (command: Command) => () => Omit<ParsedCommand, 'json'>,
+): ParsedCommand | undefined {
+  if (words.includes('-')) return undefined;
+  const command = new Command().exitOverride().configureOutput({ writeOut() {}, writeErr() {} });
+  const read = define(command);
   try {
     command.parse(words, { from: 'user' });
-    return { operation, args: readArguments(), json: !!command.opts().json };
+    return { ...read(), json: !!command.opts().json };
   } catch {
     return undefined;
   }

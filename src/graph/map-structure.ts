@@ -43,12 +43,10 @@ export function structureOf(graph: Graph, files: IndexedFile[]): Structure {
 
 function build(graph: Graph, all: IndexedFile[]): Structure {
   const { snapshot } = graph;
-  const importers = (path: string): number =>
-    snapshot.count(importKey(`/${path.replace(/\/(__init__|index)\.\w+$/, '')}`));
-  const byImporters = all
-    .map((file) => ({ file, count: importers(file.path) }))
-    .sort((a, b) => b.count - a.count)
-    .map(({ file }) => file);
+  const importers = snapshot.countEach(
+    all.map(({ path }) => importKey(`/${path.replace(/\/(__init__|index)\.\w+$/, '')}`)),
+  );
+  const byImporters = [...all.keys()].sort((a, b) => importers[b] - importers[a]).map((at) => all[at]);
   const files = isLarge(snapshot) ? leading(byImporters, MAX_LINES_RANKED).sort((a, b) => a.id - b.id) : all;
   const nodeOf = topLevelNodes(snapshot, files);
   const memberUses = connect(graph, leading(byImporters, MAX_LINES_READ), nodeOf);

@@ -136,12 +136,21 @@ export class Snapshot {
 
   /** The length of `postings(term)`, without gathering them. */
   count(term: string): number {
-    let count = this.counts.get(term);
-    if (count === undefined) {
-      count = this.countKey(hashTerm(term));
-      this.counts.set(term, count);
+    return this.counts.get(term) ?? this.countEach([term])[0];
+  }
+
+  /** For thousands of terms it is several times faster than `count`, as each segment is visited once. */
+  countEach(terms: string[]): number[] {
+    const keys = terms.map(hashTerm);
+    const counts = terms.map(() => 0);
+    for (const mounted of this.mounted.values()) {
+      for (let at = 0; at < keys.length; at++) {
+        const place = placeOfKey(mounted.segment, keys[at]);
+        if (place >= 0) counts[at] += this.countAt(mounted, place);
+      }
     }
-    return count;
+    for (const [at, term] of terms.entries()) this.counts.set(term, counts[at]);
+    return counts;
   }
 
   /** The files that hold a term or key, in path order. */
@@ -176,20 +185,11 @@ export class Snapshot {
     }
   }
 
-  private countKey(key: number): number {
-    const { nextCopy } = this;
+  private countAt({ segment: { starts, units }, fileOfUnit, liveUnits }: Mounted, place: number): number {
+    if (liveUnits === fileOfUnit.length) return starts[place + 1] - starts[place];
     let count = 0;
-    for (const { segment, fileOfUnit, liveUnits } of this.mounted.values()) {
-      const place = placeOfKey(segment, key);
-      if (place < 0) continue;
-      const { starts, units } = segment;
-      if (liveUnits === fileOfUnit.length) {
-        count += starts[place + 1] - starts[place];
-        continue;
-      }
-      for (let at = starts[place], end = starts[place + 1]; at < end; at++) {
-        for (let file = fileOfUnit[units[at]]; file >= 0; file = nextCopy[file]) count++;
-      }
+    for (let at = starts[place]; at < starts[place + 1]; at++) {
+      for (let file = fileOfUnit[units[at]]; file >= 0; file = this.nextCopy[file]) count++;
     }
     return count;
   }

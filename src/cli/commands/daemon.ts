@@ -7,9 +7,13 @@ import type { Engine } from '../../operations/engine.ts';
 import { builtFile } from '../../support/package.ts';
 import { print } from '../output.ts';
 import { parseTwin, twinCommands } from '../tool-command.ts';
+import { parseCall } from './call.ts';
 
 export async function runDaemon(engine: Engine): Promise<void> {
-  const commands = { names: twinCommands().map(({ name }) => name), parse: parseTwin };
+  const commands = {
+    names: ['call', ...twinCommands().map(({ name }) => name)],
+    parse: (words: string[]) => (words[0] === 'call' ? parseCall(words.slice(1)) : parseTwin(words)),
+  };
   const { pid, version, address } = await new Daemon(engine, commands).start();
   if (pid !== process.pid) return print(`A daemon is already running (pid ${pid}, version ${version}).`);
   announceServer(engine.paths, { kind: 'daemon', address });

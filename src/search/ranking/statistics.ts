@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { Snapshot } from '../../index/snapshot.ts';
+import type { IndexedFile, Snapshot } from '../../index/snapshot.ts';
 import { Vocabulary } from '../../index/words.ts';
 import { appendTo, memoized, sum } from '../../support/collections.ts';
 import { type FileRole, roleOf } from '../file-roles.ts';
@@ -50,11 +50,8 @@ function pathFacts(path: string): PathFacts {
   return facts;
 }
 
-/** What ranking knows of a snapshot before any query. */
-export const statisticsOf = memoized((snapshot: Snapshot) => {
-  const { files, fileOfUnit, columns, unitCount } = snapshot;
-  const fileWords = new Float64Array(files.length);
-  for (let unit = 0; unit < unitCount; unit++) fileWords[fileOfUnit[unit]] += columns.words[unit];
+/** What the paths alone say. */
+function pathStatistics(files: IndexedFile[]) {
   const paths = files.map(({ path }) => pathFacts(path));
   const filesByStemTerm = new Map<string, number[]>();
   const filesByFolderTerm = new Map<string, number[]>();
@@ -64,18 +61,35 @@ export const statisticsOf = memoized((snapshot: Snapshot) => {
     for (const term of stemTerms) appendTo(filesByStemTerm, term, file);
     for (const term of folderTerms) appendTo(filesByFolderTerm, term, file);
   });
-  const totalWords = Math.max(1, sum(fileWords));
+  const hasRole = (wanted: FileRole): Uint8Array => Uint8Array.from(paths, ({ role }) => +(role === wanted));
   return {
     paths,
-    isSource: Uint8Array.from(paths, ({ role }) => +(role === 'source')),
-    isTest: Uint8Array.from(paths, ({ role }) => +(role === 'test')),
-    fileWords,
-    sourceUnits: sum(files.map(({ id, content }) => (paths[id].role === 'source' ? content.unitCount : 0))),
-    meanFileWords: totalWords / files.length,
-    meanUnitWords: totalWords / unitCount,
+    isSource: hasRole('source'),
+    isTest: hasRole('test'),
     filesByStem,
     filesByStemTerm,
     filesByFolderTerm,
+  };
+}
+
+// Most edits add and remove no file.
+const latest = new WeakMap<object, { files: IndexedFile[]; byPath: ReturnType<typeof pathStatistics> }>();
+
+/** What ranking knows of a snapshot before any query. */
+export const statisticsOf = memoized(({ files, fileOfUnit, columns, unitCount, origin }: Snapshot) => {
+  const before = latest.get(origin);
+  const isSame = before?.files.length === files.length && before.files.every(({ path, id }) => path === files[id].path);
+  const byPath = isSame ? before.byPath : pathStatistics(files);
+  latest.set(origin, { files, byPath });
+  const fileWords = new Float64Array(files.length);
+  for (let unit = 0; unit < unitCount; unit++) fileWords[fileOfUnit[unit]] += columns.words[unit];
+  const totalWords = Math.max(1, sum(fileWords));
+  return {
+    ...byPath,
+    fileWords,
+    sourceUnits: sum(files.map(({ id, content }) => byPath.isSource[id] * content.unitCount)),
+    meanFileWords: totalWords / files.length,
+    meanUnitWords: totalWords / unitCount,
   };
 });
 
