@@ -115,6 +115,7 @@ describe.skipIf(!FOLDER)('the real clients', () => {
       'values.ts': SOURCE.replaceAll(/const (\w+) = (\d+);/g, 'function $1() {\n  return [$2, 1, 2, 3];\n}'),
     });
     writeHome(project, { '.claude/settings.json': JSON.stringify({ permissions: { allow: ['Edit', READ.name] } }) });
+    project.configure('[learning]\nthresholds = true');
     project.run(['setup', 'claude-code', '--hooks']);
     const edit = { file_path: project.path('values.ts'), old_string: 'return 7;', new_string: 'return 8;' };
     const model = await scriptedModel({

@@ -119,7 +119,7 @@ describe.runIf(process.platform === 'linux')('after a kill', () => {
 
   test('in a ledger append, the chain verifies, each event is in it once, and learning goes on', PATIENCE, async () => {
     const project = new Project({ 'a.py': pythonModule(40) });
-    project.configure(NO_RATE_LIMIT);
+    project.configure(`${NO_RATE_LIMIT}\n[learning]\nthresholds = true`);
     const paths = statePaths(project.pithHome);
     const random = randomNumbers();
     const deferred: string[] = [];

@@ -2,13 +2,13 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LearnedFile, nothingLearned } from '../../src/learning/learned.ts';
 import { countFollowUp, placed } from '../../src/learning/placement.ts';
-import { Project } from '../support/project.ts';
-import { learned, moveOn, python } from './support.ts';
+import type { Project } from '../support/project.ts';
+import { LearningProject, learned, moveOn, python } from './support.ts';
 
 const refund = (n: number, lines: number) =>
   `def refund_payment_${n}(order):\n${Array.from({ length: lines }, (_, at) => `    order.step_${at}(${n}, "refund", ${at})\n`).join('')}`;
 const shop = (files: number, lines: number) =>
-  new Project({
+  new LearningProject({
     ...Object.fromEntries(Array.from({ length: files }, (_, n) => [`shop/part${n}.py`, refund(n, lines)])),
     'other.py': python('other'),
   });

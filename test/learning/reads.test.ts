@@ -6,8 +6,8 @@ import { LearnedFile } from '../../src/learning/learned.ts';
 import { withConnection } from '../../src/storage/database.ts';
 import { connect } from '../support/mcp.ts';
 import { exposedPaths } from '../support/modes.ts';
-import { Project } from '../support/project.ts';
-import { hook, learned, moveOn, python, thresholds } from './support.ts';
+import type { Project } from '../support/project.ts';
+import { hook, LearningProject, learned, moveOn, python, thresholds } from './support.ts';
 
 const GO = Array.from({ length: 120 }, (_, n) => `func F${n}(a int) int {\n\treturn a*${n} + 1\n}\n`).join('\n');
 const FILES = { 'a.py': python('alpha'), 'b.py': python('beta'), 'c.go': `package c\n${GO}` };
@@ -22,7 +22,7 @@ async function bounce(project: Project, path = 'a.py') {
 }
 
 test('a full read after a map has the next such file sent whole, in that language only and until a reset', async () => {
-  const project = new Project(FILES);
+  const project = new LearningProject(FILES);
   const { call } = await connect(project);
   const heading = async (path: string, args = {}) => (await call('read_source', { path, ...args })).text.split('\n')[1];
   expect(await heading('a.py')).toContain('map of');
@@ -49,7 +49,7 @@ test.each([
   ['the same map', {}, 0],
   ['another file', { path: 'b.py', mode: 'full' }, 0],
 ])('after a map, %s (%o) makes %i bounces', async (_, args, bounces) => {
-  const project = new Project(FILES);
+  const project = new LearningProject(FILES);
   await project.call('read_source', { path: 'a.py' });
   await project.call('read_source', { path: 'a.py', ...args });
   await moveOn(project);
@@ -57,7 +57,7 @@ test.each([
 });
 
 test('a full read much later is no bounce', async () => {
-  const project = new Project(FILES);
+  const project = new LearningProject(FILES);
   await project.call('read_source', { path: 'a.py' });
   await moveOn(project);
   await project.call('read_source', { path: 'a.py', mode: 'full' });
@@ -65,7 +65,7 @@ test('a full read much later is no bounce', async () => {
 });
 
 test('clean runs take a step back, and both directions have a bound', async () => {
-  const project = new Project({ ...FILES, 'small.py': python('small', 42), 'tiny.py': python('tiny', 25) });
+  const project = new LearningProject({ ...FILES, 'small.py': python('small', 42), 'tiny.py': python('tiny', 25) });
   const step = () => fileOf(project).read().thresholds['read:python'].step;
   expect(await modeOf(project, 'small.py')).toBe('full');
   for (let round = 0; round < 4; round++) await bounce(project);
@@ -81,7 +81,7 @@ test('a generous task view shows more, but one of several pages is the same at e
   const steps = (n: number) => `def step_${n}(order):\n    refund(order)\n${'    order.touch(1, 2, 3)\n'.repeat(n)}`;
   const graded = `def refund(order):\n    pass\n${Array.from({ length: 25 }, (_, n) => steps(n)).join('')}`;
   const files = { ...FILES, 'graded.py': graded, 'large.py': python('gamma', 400) };
-  const [project, fresh] = [new Project(files), new Project(files)];
+  const [project, fresh] = [new LearningProject(files), new LearningProject(files)];
   for (let round = 0; round < 2; round++) await bounce(project);
   const read = (args: object) =>
     Promise.all(
@@ -112,14 +112,14 @@ describe('through the hooks', () => {
     ['a failure in another file', (project) => batch(edit(project, 'c.go'), NOT_FOUND), 'map'],
     ['a failure in no file', (project) => batch(edit(project, 'gone.py'), NOT_FOUND), 'map'],
   ])('%s', async (_, eventIn, next) => {
-    const project = new Project(FILES);
+    const project = new LearningProject(FILES);
     await project.call('read_source', { path: 'a.py' });
     expect(hook(project, eventIn(project))).toBeUndefined();
     expect(await modeOf(project, 'b.py')).toBe(next);
   });
 
   test("the host's own read of the whole file is a bounce", async () => {
-    const project = new Project(FILES);
+    const project = new LearningProject(FILES);
     const tool_input = { path: 'a.py' };
     const { text } = await project.call('read_source', tool_input);
     const after = { hook_event_name: 'PostToolUse' };
@@ -130,7 +130,7 @@ describe('through the hooks', () => {
   });
 
   test('setup subscribes to failed edits', () => {
-    const project = new Project();
+    const project = new LearningProject();
     project.run(['setup', 'claude-code', '--hooks']);
     const { hooks } = JSON.parse(readFileSync(`${project.home}/.claude/settings.json`, 'utf8'));
     expect(hooks).toMatchObject({ PostToolUseFailure: [{ matcher: 'Edit' }], PostToolBatch: [{}] });
@@ -139,7 +139,7 @@ describe('through the hooks', () => {
 
 describe('the state', () => {
   test.each(['enabled', 'thresholds'])('is neither applied nor changed with %s = false', async (setting) => {
-    const project = new Project(FILES);
+    const project = new LearningProject(FILES);
     await bounce(project);
     const before = fileOf(project).read();
     project.configure(`[learning]\n${setting} = false`);
@@ -151,7 +151,7 @@ describe('the state', () => {
   });
 
   test('is owner-only, and names no file', async () => {
-    const project = new Project(FILES);
+    const project = new LearningProject(FILES);
     await bounce(project);
     expect(exposedPaths(dirname(fileOf(project).path))).toEqual([]);
     expect(readFileSync(fileOf(project).path, 'utf8')).not.toMatch(/a\.py|alpha/);
@@ -160,7 +160,7 @@ describe('the state', () => {
   test.each(['', '{"v":1,"thresh', 'null', '{"v":1,"thresholds":{"read:python":null},"placement":{}}'])(
     'starts afresh from the damaged file %j',
     async (text) => {
-      const project = new Project(FILES);
+      const project = new LearningProject(FILES);
       await bounce(project);
       writeFileSync(fileOf(project).path, text);
       expect(await modeOf(project, 'b.py')).toBe('map');
@@ -170,7 +170,7 @@ describe('the state', () => {
   );
 
   test('of a newer Pith is left alone, and fails no call', async () => {
-    const project = new Project(FILES);
+    const project = new LearningProject(FILES);
     await bounce(project);
     const { path } = fileOf(project);
     writeFileSync(path, '{"v":2}');
@@ -183,7 +183,7 @@ describe('the state', () => {
   });
 
   test('starts beside a ledger from before there was any', async () => {
-    const project = new Project(FILES);
+    const project = new LearningProject(FILES);
     project.run(['read', 'c.go', '--mode', 'full']);
     withConnection(`${project.pithHome}/data/ledger/totals.db`, (old) =>
       old.exec('DROP TABLE trials; PRAGMA user_version = 1'),
@@ -195,7 +195,7 @@ describe('the state', () => {
 
   test('loses no count to processes that write at once', async () => {
     const names = ['one', 'two', 'three', 'four'];
-    const project = new Project(Object.fromEntries(names.map((name) => [`${name}.py`, python(name)])));
+    const project = new LearningProject(Object.fromEntries(names.map((name) => [`${name}.py`, python(name)])));
     for (const name of names) await project.call('read_source', { path: `${name}.py` });
     await Promise.all(names.map((name) => once(project.start(['read', `${name}.py`, '--mode', 'full']), 'exit')));
     expect(thresholds(project)['read:python']).toMatchObject({ bounces: 4, step: 1 });

@@ -4,8 +4,8 @@ import { FILTERS } from '../../src/shell/filters/index.ts';
 import { shorten } from '../../src/shell/shorten.ts';
 import { bashEvent, PASSING } from '../clients/support.ts';
 import { FIXTURES } from '../shell/fixtures.ts';
-import { Project } from '../support/project.ts';
-import { hook, moveOn, program, thresholds } from './support.ts';
+import type { Project } from '../support/project.ts';
+import { hook, LearningProject, moveOn, program, thresholds } from './support.ts';
 
 const OUTPUT = `${'tests/test_a.py::test_one PASSED [ 50%]\n'.repeat(60)}===== 60 passed in 1.00s =====\n`;
 
@@ -20,7 +20,7 @@ const everyFilterAt = (step: number) => ({
 });
 
 test('an expand has that filter leave short outputs whole, for eight runs', () => {
-  const project = new Project();
+  const project = new LearningProject();
   program(project, 'pytest', OUTPUT);
   project.run(['expand', handleIn(wrapped(project))]);
   expect(wrapped(project)).toBe(OUTPUT);
@@ -33,7 +33,7 @@ test('an expand has that filter leave short outputs whole, for eight runs', () =
 });
 
 test('run_shell learns from a read of its handle, and generosity uncovers no secret', async () => {
-  const project = new Project();
+  const project = new LearningProject();
   project.configure('[shell]\nallow = ["bin/pytest"]');
   program(project, 'pytest', OUTPUT);
   const run = async () =>
@@ -46,7 +46,7 @@ test('run_shell learns from a read of its handle, and generosity uncovers no sec
 });
 
 test('an output that nobody expands is a clean run, and with learning off an expand changes nothing', async () => {
-  const project = new Project();
+  const project = new LearningProject();
   hook(project, bashEvent(PASSING.command));
   await moveOn(project);
   project.configure('[learning]\nenabled = false');

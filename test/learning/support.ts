@@ -1,6 +1,22 @@
 import { chmodSync } from 'node:fs';
+import { parse, stringify } from 'smol-toml';
 import { expect } from 'vitest';
-import type { Project } from '../support/project.ts';
+import { type Files, Project } from '../support/project.ts';
+
+const ALL_ON = { thresholds: true, redundancy: true, recent_edits: true, markers: true };
+
+/** A project with the mechanisms that are off by default switched on, unless its config says otherwise. */
+export class LearningProject extends Project {
+  constructor(files?: Files, options?: { git?: boolean }) {
+    super(files, options);
+    this.configure('');
+  }
+
+  override configure(toml: string) {
+    const settings = parse(toml);
+    super.configure(stringify({ ...settings, learning: { ...ALL_ON, ...(settings.learning as object) } }));
+  }
+}
 
 /** About 45 tokens for each function, so 60 are over the size that `auto` sends whole, and under twice that. */
 export const python = (name: string, functions = 60) =>

@@ -1,7 +1,8 @@
 import { chmodSync, existsSync, readFileSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { LearningProject } from '../learning/support.ts';
 import { connect } from '../support/mcp.ts';
-import { Project } from '../support/project.ts';
+import type { Project } from '../support/project.ts';
 
 const handler = (name: string) =>
   `def ${name}(request):\n    """Retry a failed upload."""\n    return request.again()\n`;
@@ -15,7 +16,7 @@ const [ONE, TWO, OTHER] = ['a/one.py:north', 'b/two.py:south', 'c/other.py:paint
 const edited = (path: string) => ({ [path]: `${FILES[path]}\n` });
 
 function committed() {
-  const project = new Project(FILES);
+  const project = new LearningProject(FILES);
   project.commit();
   return project;
 }
@@ -60,7 +61,7 @@ describe('an edited file', () => {
   });
 
   test('outside git is one that changed while the server ran', async () => {
-    const project = new Project(FILES, { git: false });
+    const project = new LearningProject(FILES, { git: false });
     await project.engine.warm(project.root);
     project.write(edited('b/two.py'));
     expect(await project.search(QUERY)).toEqual([TWO, ONE, OTHER]);

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { Project } from '../support/project.ts';
+import { LearningProject } from '../learning/support.ts';
+import type { Project } from '../support/project.ts';
 
 const body = (word: string, count: number) =>
   Array.from(
@@ -18,7 +19,7 @@ async function both(project: Project, tool: string, input: object) {
 
 describe('a copy of what is shown gives way', () => {
   test('to other code in a pack, and is still named', async () => {
-    const project = new Project({
+    const project = new LearningProject({
       'a/first.py': parser('north', 'alpha'),
       'b/second.py': parser('south', 'alpha'),
       'c/third.py': parser('yonder', 'omega'),
@@ -34,7 +35,7 @@ describe('a copy of what is shown gives way', () => {
     const filler = Array.from({ length: 20 }, (_, n) => parser(`paint${n}`, `coat${n}x`, 'Paint.')).join('');
     const source = parser('north', 'alpha') + parser('south', 'alpha') + parser('yonder', 'omega') + filler;
     const input = { path: 'a.py', mode: 'task', query: 'parse the cookie', max_tokens: 720 };
-    const [on, off] = await both(new Project({ 'a.py': source }), 'read_source', input);
+    const [on, off] = await both(new LearningProject({ 'a.py': source }), 'read_source', input);
     expect(off).toContain('\tdef south');
     expect(off).not.toContain('\tdef yonder');
     expect(on).toContain('\tdef yonder');
@@ -45,7 +46,7 @@ describe('a copy of what is shown gives way', () => {
   test('to another line among the lines of a hit', async () => {
     const repeated = '    log.debug("cookie expiry was checked again for this visitor")\n'.repeat(3);
     const source = `def check(jar):\n${repeated}    jar.drop(cookie, when=expiry)\n`;
-    const [on, off] = await both(new Project({ 'a.py': source }), 'search_source', { query: 'cookie expiry' });
+    const [on, off] = await both(new LearningProject({ 'a.py': source }), 'search_source', { query: 'cookie expiry' });
     expect(on).toContain('jar.drop');
     expect(off).not.toContain('jar.drop');
   });
