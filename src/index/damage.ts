@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { Database } from '../storage/database.ts';
+import { Database, mayBeDamage } from '../storage/database.ts';
 import { messageOf, PithError } from '../support/error.ts';
 
 /** The stored index is not what was written. It is deleted, and the call is run again on a new one. */
@@ -18,12 +18,6 @@ export function checksum(values: unknown[], data: string | Uint8Array = ''): num
   return data.length ? crc32(data, ofValues) : ofValues;
 }
 
-// A changed byte can cause almost any error, so this lists the ones that have another cause.
-const NOT_DAMAGE = /is locked|locking protocol|disk is full|disk I\/O|unable to open|out of memory|not open|finalized/i;
-
-/** What a process meets when the write-ahead log was deleted under another. */
-const SQLITE_IOERR_SHORT_READ = 522;
-
 /** A database whose statements are fixed and whose name holds its format, so one that fails shows damage. */
 export class IndexDatabase extends Database {
   override pragma(name: string): number {
@@ -37,9 +31,6 @@ export class IndexDatabase extends Database {
   }
 
   protected override failure(error: unknown): unknown {
-    const isCutShort = (error as { sqliteExtendedCode?: number }).sqliteExtendedCode === SQLITE_IOERR_SHORT_READ;
-    return NOT_DAMAGE.test(messageOf(error)) && !isCutShort
-      ? super.failure(error)
-      : new DamagedIndex(messageOf(error), this);
+    return mayBeDamage(error) ? new DamagedIndex(messageOf(error), this) : super.failure(error);
   }
 }

@@ -4,9 +4,9 @@ import type { StatePaths } from '../config/paths.ts';
 import { LearnedFile } from '../learning/learned.ts';
 import { type Moment, TRIALS_TABLE, Trials } from '../learning/trials.ts';
 import type { Use } from '../learning/use.ts';
-import { Database, deleteDatabase, isDamaged } from '../storage/database.ts';
+import { Database, deleteDatabase, mayBeDamage } from '../storage/database.ts';
 import { PRIVATE_FILE_MODE } from '../storage/private-files.ts';
-import { PithError } from '../support/error.ts';
+import { codeOf, PithError } from '../support/error.ts';
 import { removePath, renamePath } from '../support/locked-files.ts';
 import { clip } from '../support/text.ts';
 import { type CountTokens, type Tokenizer, tokenCounter } from '../tokens/count.ts';
@@ -128,7 +128,7 @@ export class Ledger {
     try {
       return attempt();
     } catch (error) {
-      if (!isDamaged(error)) throw error;
+      if (codeOf(error) !== 'storage_failed' || !mayBeDamage(error)) throw error;
       this.close();
       deleteDatabase(join(this.folder, 'totals.db'));
       return attempt();

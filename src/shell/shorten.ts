@@ -151,7 +151,7 @@ function applyFilters(filters: Filter[], original: string, limits: ShellLimits):
 function relativeLocations(text: string, cwd: string): string {
   if (cwd.length < 2 || !text.includes(cwd)) return text;
   const folder = `${escapeRegExp(cwd)}[\\\\/]`;
-  const location = `(?:file://)?(?<=^|[ \\t("]|location: '|file://)${folder}(?=[^\\s'"]+(?::\\[?\\d|\\(\\d|", line \\d))`;
+  const location = `(?:file://)?(?<=^|[ \\t("]|location: '|file://)${folder}(?=[^\\s'"]{1,500}(?::\\[?\\d|\\(\\d|", line \\d))`;
   return text.replace(new RegExp(`^${folder}(?=\\S+$)|${location}`, 'gm'), '');
 }
 

@@ -16,6 +16,11 @@ const WAL_LIMIT_BYTES = 8 * 1024 * 1024;
 const DAMAGE =
   /disk image is malformed|file is not a database|malformed database schema|unsupported file format|no such (table|column)|has no column|(table|index|trigger) \S+ already exists/;
 
+const OTHER_CAUSES =
+  /is locked|locking protocol|disk is full|disk I\/O|unable to open|out of memory|not open|finalized/i;
+/** What a process meets when the write-ahead log was deleted under another. */
+const SQLITE_IOERR_SHORT_READ = 522;
+
 // Loaded on first use: commands that open no database do not pay for the addon.
 let library: typeof sqlite | undefined;
 
@@ -240,4 +245,10 @@ function isBusy(error: unknown): boolean {
 
 export function isDamaged(error: unknown): boolean {
   return DAMAGE.test(messageOf(error));
+}
+
+/** For a cache, where a needless rebuild costs only time. A changed byte can cause almost any error from SQLite. */
+export function mayBeDamage(error: unknown): boolean {
+  const { sqliteExtendedCode } = error as { sqliteExtendedCode?: number };
+  return sqliteExtendedCode === SQLITE_IOERR_SHORT_READ || !OTHER_CAUSES.test(messageOf(error));
 }

@@ -36,8 +36,8 @@ const DAMAGES = {
     return bytes.fill(0, start, Math.min(bytes.length, start + 4096));
   },
   'with flipped bits'(bytes: Buffer, random: Random) {
-    // Most of a small database is empty, and a flip there would test nothing.
-    const used = [...bytes.keys()].filter((at) => bytes[at]);
+    // Most of a small database is empty, and a flip there would test nothing. Byte 63 would make it a newer format.
+    const used = [...bytes.keys()].filter((at) => bytes[at] && at !== 63);
     for (let flips = 1 + random(6); flips > 0; flips--) bytes[used[random(used.length)]] ^= 1 << random(7);
     return bytes;
   },

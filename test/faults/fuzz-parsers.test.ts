@@ -250,6 +250,14 @@ test.each([
   ['a type', '(', 1e6, (text) => scan(readType, 'java', text).kind, expect.any(String)],
   ['a pattern', '[a,', 300_000, (text) => readPattern(text).length < 1000, true],
   ['an output', ' ', 1e6, (text) => shorten({ command: 'pytest', output: `${text}!\n`, exitCode: 1 }), undefined],
+  ['a location', '(/a/', 500_000, (text) => shorten({ command: 'pytest', output: text, cwd: '/a' }), undefined],
+  [
+    'a traceback',
+    '    def f():\n',
+    200_000,
+    (text) => shorten({ command: 'pytest', output: text })?.text.length < 99,
+    true,
+  ],
   ['a lock file', 'a', 1e6, (text) => dataOutline('a.lock', new SourceText(text), []).length, 0],
 ])('%s of %j repeated is read in one pass', (_, piece, count, read, expected) => {
   expect(read(piece.repeat(count))).toEqual(expected);

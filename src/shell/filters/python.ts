@@ -18,7 +18,7 @@ export const PYTHON_FILTERS: readonly Filter[] = [
       [/^(\S+ )?[.sxXF]+ *\[ *\d+%\]$|^\S+::.* FAILED +\[ *\d+%\]$/gm, '', /^FAILED \S+::/m],
       [/^(\S+ )?[.sxXFE]+ *\[ *\d+%\]$|^\S+::.* ERROR +\[ *\d+%\]$/gm, '', /^ERROR \S+::/m],
       // The source of a function, down to the line that failed.
-      [/^ {4}(?:@|def |async def |class ).*\n(?:(?: {4}.*)?\n)*?(?=> )/gm, ''],
+      [/^ {4}(?:@|def |async def |class ).*\n(?:(?: {4}.*)?\n){0,500}?(?=> )/gm, ''],
       [/^(\S*(?:site-packages|lib\/python[\d.]+)\/\S+:\d+: in .*)(?:\n {4}.*)+/gm, '$1'],
       [/^\S*\/site-packages\/(?=\S+:\d+: )/gm, 'site-packages/'],
       [/^((?:FAILED|ERROR) \S+::\S+) - .*\.\.\.$/gm, '$1', /^E {3}/m],
