@@ -80,6 +80,8 @@ export class IndexStore {
 
   constructor(path: string, root: string) {
     this.database = new IndexDatabase(path, [SCHEMA], PAGE_BYTES);
+    // Waiting for the disk guards only against a power cut, whose damage the checksums find.
+    this.database.exec('PRAGMA synchronous = OFF');
     const find = (): number | undefined =>
       this.database.get<{ id: number }>('SELECT id FROM roots WHERE root = ?', root)?.id;
     if (find() === undefined) {
