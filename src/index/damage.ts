@@ -20,6 +20,13 @@ export function checksum(values: unknown[], data: string | Uint8Array = ''): num
 
 /** A database whose statements are fixed and whose name holds its format, so one that fails shows damage. */
 export class IndexDatabase extends Database {
+  isClosed = false;
+
+  override close(): void {
+    this.isClosed = true;
+    super.close();
+  }
+
   override pragma(name: string): number {
     const value = super.pragma(name);
     this.check(name !== 'user_version' || value === 0 || value === 1, 'its header');

@@ -31,20 +31,6 @@ export interface Segment {
   marks: Int32Array;
 }
 
-export { hashTerm } from '../support/hash.ts';
-
-/** A term's place in `keys`, or -1. Hashes are spread evenly, so two guesses from its value land within a few steps. */
-export function placeOfKey({ keys }: Segment, key: number): number {
-  const last = keys.length - 1;
-  if (last < 0) return -1;
-  const placesPerHash = keys.length / 2 ** 53;
-  let at = (key * placesPerHash) | 0;
-  at = Math.max(0, Math.min(last, (at + (key - keys[at]) * placesPerHash) | 0));
-  while (at > 0 && keys[at] > key) at--;
-  while (at < last && keys[at] < key) at++;
-  return keys[at] === key ? at : -1;
-}
-
 export function unitColumns(make: (name: keyof UnitColumns) => Uint16Array): UnitColumns {
   return Object.fromEntries(UNIT_COLUMNS.map((name) => [name, make(name)])) as UnitColumns;
 }

@@ -2,9 +2,10 @@ import { LRUCache } from 'lru-cache';
 import type { Outline } from '../languages/facts.ts';
 import type { References } from '../languages/references.ts';
 import { compareText, floorIndex, memoized } from '../support/collections.ts';
+import { hashTerm, placeOfKey } from '../support/hash.ts';
 import type { SourceText } from '../workspace/source-text.ts';
 import type { ContentReader } from './content-reader.ts';
-import { hashTerm, placeOfKey, type Segment, UNIT_COLUMNS, type UnitColumns, unitColumns } from './segment.ts';
+import { type Segment, UNIT_COLUMNS, type UnitColumns, unitColumns } from './segment.ts';
 import { type Content, type FileRecord, splitContentKey } from './store.ts';
 import { type Unit, unitAt } from './units.ts';
 
@@ -145,7 +146,7 @@ export class Snapshot {
     const counts = terms.map(() => 0);
     for (const mounted of this.mounted.values()) {
       for (let at = 0; at < keys.length; at++) {
-        const place = placeOfKey(mounted.segment, keys[at]);
+        const place = placeOfKey(mounted.segment.keys, keys[at]);
         if (place >= 0) counts[at] += this.countAt(mounted, place);
       }
     }
@@ -201,7 +202,7 @@ export class Snapshot {
     const { units, marks } = scratch;
     let length = 0;
     for (const { segment, fileOfUnit } of this.mounted.values()) {
-      const place = placeOfKey(segment, key);
+      const place = placeOfKey(segment.keys, key);
       if (place < 0) continue;
       const { starts, units: segmentUnits, marks: segmentMarks } = segment;
       for (let at = starts[place], end = starts[place + 1]; at < end; at++) {

@@ -130,7 +130,7 @@ export class IndexStore {
 
   content(key: string): Content | undefined {
     const row = this.database.get<Summed<Content>>('SELECT * FROM contents WHERE key = ?', key);
-    // SQLite takes the key from its index, and the rest from the row that the index points at.
+    this.database.check(!row || row.key === key, 'its keys');
     return row && this.checked(row, row.sum);
   }
 
@@ -150,8 +150,9 @@ export class IndexStore {
     return row && decodeSegment(row.data);
   }
 
-  /** Nothing if another process has dropped the content. */
+  /** Nothing if another process has dropped the content, or another call the whole index. */
   facts({ id, key }: Pick<Content, 'id' | 'key'>, part: 'outline' | 'refs'): string | undefined {
+    if (this.database.isClosed) return undefined;
     const row = this.database.get<Summed<{ json: string }>>(
       `SELECT ${part} AS json, ${part}Sum AS sum FROM contents LEFT JOIN facts ON content = id WHERE id = ?`,
       id,

@@ -9,3 +9,15 @@ export function hashTerm(term: string): number {
   }
   return (Math.imul(high ^ (high >>> 16), 0x85ebca6b) >>> 11) * 2 ** 32 + (low >>> 0);
 }
+
+/** A hash's place among ascending `keys`, or -1. Hashes are spread evenly, so two guesses from its value land within a few steps. */
+export function placeOfKey(keys: Float64Array, key: number): number {
+  const last = keys.length - 1;
+  if (last < 0) return -1;
+  const placesPerHash = keys.length / 2 ** 53;
+  let at = (key * placesPerHash) | 0;
+  at = Math.max(0, Math.min(last, (at + (key - keys[at]) * placesPerHash) | 0));
+  while (at > 0 && keys[at] > key) at--;
+  while (at < last && keys[at] < key) at++;
+  return keys[at] === key ? at : -1;
+}

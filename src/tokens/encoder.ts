@@ -2,8 +2,7 @@ import { readFileSync } from 'node:fs';
 import { deserialize } from 'node:v8';
 import { BytePairEncodingCore } from 'gpt-tokenizer/BytePairEncodingCore';
 import { CL100K_TOKEN_SPLIT_REGEX, O200K_TOKEN_SPLIT_REGEX } from 'gpt-tokenizer/encodingParams/constants';
-import { floorIndex } from '../support/collections.ts';
-import { hashTerm } from '../support/hash.ts';
+import { hashTerm, placeOfKey } from '../support/hash.ts';
 import { builtFile } from '../support/package.ts';
 import type { Tokenizer } from './count.ts';
 
@@ -25,9 +24,8 @@ class LazyRanks extends Map<string, number | number[]> {
   override get(text: string): number | number[] | undefined {
     const known = super.get(text);
     if (known !== undefined) return known;
-    const key = hashTerm(text);
-    const at = floorIndex(this.table.keys, key);
-    if (this.table.keys[at] !== key) return undefined;
+    const at = placeOfKey(this.table.keys, hashTerm(text));
+    if (at < 0) return undefined;
     // A copy, since a slice would keep all of the text that it was cut from.
     this.set(Buffer.from(text).toString(), this.table.ranks[at]);
     return this.table.ranks[at];

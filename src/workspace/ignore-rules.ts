@@ -24,7 +24,9 @@ export class IgnoreRules {
   /** Adds the ignore file at `file`, whose patterns are relative to `prefix` (empty, or ending in `/`). */
   with(file: string, prefix: string): IgnoreRules {
     if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return this;
-    return new IgnoreRules(this, prefix, ignore(OPTIONS).add(decodeText(readFileSync(file)).normalize()));
+    const text = decodeText(readFileSync(file)).normalize();
+    // Git gives every repository an exclude file of comments alone, and each file of rules slows the walk.
+    return /^[^#\r\n]/m.test(text) ? new IgnoreRules(this, prefix, ignore(OPTIONS).add(text)) : this;
   }
 
   /** The rules inside a folder that is entered. A file that ignores the folder must not ignore all it holds. */

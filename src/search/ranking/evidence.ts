@@ -1,5 +1,5 @@
 import { COMMENT, countIn, followerBit, NAME, SUMMARY } from '../../index/marks.ts';
-import { hashTerm } from '../../index/segment.ts';
+import { hashTerm } from '../../support/hash.ts';
 import type { Query } from '../query.ts';
 import type { LiveTerm } from './first-pass.ts';
 
