@@ -1,16 +1,13 @@
 import { readFileSync } from 'node:fs';
-import { deserialize } from 'node:v8';
 import { BytePairEncodingCore } from 'gpt-tokenizer/BytePairEncodingCore';
 import { CL100K_TOKEN_SPLIT_REGEX, O200K_TOKEN_SPLIT_REGEX } from 'gpt-tokenizer/encodingParams/constants';
 import { hashTerm, placeOfKey } from '../support/hash.ts';
 import { builtFile } from '../support/package.ts';
 import type { Tokenizer } from './count.ts';
 
-/** A vocabulary as the build stores it. It loads in a tenth of the time that a `Map` of all tokens takes. */
-export interface RankTable {
-  /** By rank, with gaps: single characters, and tokens that are not text. The encoder wants these at its start. */
-  basic: (string | number[])[];
-  /** The hashes of the other tokens, ascending. */
+/** The tokens that are texts of over one byte. This loads in a tenth of the time that a `Map` of all tokens takes. */
+interface RankTable {
+  /** Their hashes, ascending. */
   keys: Float64Array;
   ranks: Int32Array;
 }
@@ -33,9 +30,11 @@ class LazyRanks extends Map<string, number | number[]> {
 }
 
 export function encoderFor(tokenizer: Tokenizer): BytePairEncodingCore {
-  const table = deserialize(readFileSync(builtFile('tokens', `${tokenizer}.bin`))) as RankTable;
+  const read = (part: string): Buffer => readFileSync(builtFile('tokens', `${tokenizer}.${part}`));
+  const table = { keys: new Float64Array(read('keys').buffer), ranks: new Int32Array(read('ranks').buffer) };
   const encoder = new BytePairEncodingCore({
-    bytePairRankDecoder: table.basic,
+    // By rank, the few tokens that the table leaves out.
+    bytePairRankDecoder: Object.assign([], JSON.parse(read('json').toString())),
     tokenSplitRegex: tokenizer === 'o200k_base' ? O200K_TOKEN_SPLIT_REGEX : CL100K_TOKEN_SPLIT_REGEX,
   });
   const inside = encoder as unknown as { bytePairStringRankEncoder: Map<string, number | number[]> };
