@@ -1,4 +1,4 @@
-import { importersOf } from '../../graph/dependents.ts';
+import { importsOf } from '../../graph/dependents.ts';
 import type { Link } from '../../graph/graph.ts';
 import { graphOf } from '../../graph/graph.ts';
 import { rulesFor } from '../../graph/languages/index.ts';
@@ -37,11 +37,10 @@ export function mentionsOf(
 
   const tracedLines = new Set(traced.map(({ from, line }) => `${snapshot.fileOf(from).id}:${line}`));
   const users = new Set([home, ...traced.map(({ from }) => snapshot.fileOf(from))]);
-  const files = isMember ? holders : inReach(snapshot, home, holders, users);
   const before = isMember ? '(?<=\\.|->|::)' : '(?<![\\p{L}\\p{N}_$])';
   // A call is always a site, and has been traced to this symbol or to another.
   const pattern = new RegExp(`${before}${escapeRegExp(name)}(?![\\p{L}\\p{N}_$(]|<[^<>]*>\\()`, 'gu');
-  const found = files.flatMap((file) => {
+  const found = holders.flatMap((file) => {
     const source = snapshot.source(file);
     const { symbols } = snapshot.outline(file);
     const offsets = Array.from(source.text.matchAll(pattern), ({ index }) => index);
@@ -53,7 +52,9 @@ export function mentionsOf(
       !COMMENT.test(source.line(line)) &&
       !(users.has(file) && IMPORT.test(source.line(line))) &&
       !defines(line);
-    return [...lines].filter(isNews).map((line) => ({ file, line }));
+    const news = [...lines].filter(isNews);
+    const isMeant = news.length > 0 && (isMember || users.has(file) || canSee(snapshot, file, home));
+    return isMeant ? news.map((line) => ({ file, line })) : [];
   });
   const items = found.slice(0, MAX_LISTED).map(({ file, line }) => {
     const symbol = symbolAtLine(snapshot.outline(file), line)?.qualifiedName;
@@ -71,14 +72,9 @@ function filesHolding(snapshot: Snapshot, home: IndexedFile, name: string): Inde
   return [home, ...others];
 }
 
-/** Elsewhere, the same word is some other variable. */
-function inReach(snapshot: Snapshot, home: IndexedFile, files: IndexedFile[], users: Set<IndexedFile>): IndexedFile[] {
-  if (files.every((file) => users.has(file))) return files;
-  const model = graphOf(snapshot).model(home);
-  const importers = new Set(
-    importersOf(model, (all) => all.filter((file) => files.includes(file))).map(({ file }) => file.path),
-  );
-  const isInPackage = ({ path }: IndexedFile): boolean =>
-    model.rules.packages !== 'none' && folderOf(path) === folderOf(home.path);
-  return files.filter((file) => users.has(file) || importers.has(file.path) || isInPackage(file));
+/** In a file that cannot see `home`, the same word is some other variable. */
+function canSee(snapshot: Snapshot, file: IndexedFile, home: IndexedFile): boolean {
+  const model = graphOf(snapshot).model(file);
+  if (model.rules.packages !== 'none' && folderOf(file.path) === folderOf(home.path)) return true;
+  return importsOf(model).some((each) => each.paths.includes(home.path) || each.package !== undefined);
 }
