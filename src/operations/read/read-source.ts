@@ -19,7 +19,8 @@ export const readSource = defineOperation({
   name: 'read_source',
   command: 'read',
   toolset: 'core',
-  description: 'Read a file: small ones whole, large ones as a map, or the parts that matter for query.',
+  description:
+    'Read a file: small ones whole, large ones as a map, or the parts that matter for query. Lists a folder.',
   purpose:
     'Open a file, view it, cat, print or display the contents of a file such as a README or config. What is in ' +
     'it, what does it contain or say? See its whole text, a range of lines, its top or end, or only the diff ' +
