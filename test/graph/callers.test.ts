@@ -107,3 +107,17 @@ const cart = new Cart();
 cart['copy']().pay(); // => copy: Cart.copy; pay: Cart.pay
 cart?.["pay"](); // => pay: Cart.pay`,
   }));
+
+test('Rust: a folder of modules, opened without its crate', () =>
+  checkLinks({
+    'mod.rs': 'use crate::elsewhere::log;\nmod cart;\nfn run() {\n  log(); // => log: external\n}',
+    'cart.rs': 'use crate::run;\nfn total() {\n  run(); // => run: run\n}',
+  }));
+
+test('C++: a prototype is not defined in a namespace whose name only starts alike', () =>
+  checkLinks({
+    'net.h': 'namespace network { void open(); }',
+    'a.cpp': 'namespace net { void open() {} }',
+    'b.cpp': '#include "net.h"\nnamespace network { void open() {} }',
+    'main.cpp': '#include "net.h"\nint main() {\n  network::open(); // => open: open@b.cpp\n}',
+  }));

@@ -49,7 +49,7 @@ function parentOf(project: ProjectFiles, path: string): string | undefined {
   const folder = foldersAbove(path)[posix.basename(path) === 'mod.rs' ? 1 : 0] ?? '';
   const roots = project.derived(crates).flatMap(({ root }) => (folderOf(root) === folder ? [root] : []));
   const inside = ['mod.rs', 'lib.rs', 'main.rs'].map((name) => joinPath(folder, name));
-  return [...roots, ...inside, `${folder}.rs`].find((parent) => project.has(parent));
+  return [...roots, ...inside, `${folder}.rs`].find((parent) => parent !== path && project.has(parent));
 }
 
 function rootOf(project: ProjectFiles, path: string): string {

@@ -53,7 +53,8 @@ export function definitionsOf(prototype: Binding, from: FileModel): Binding[] {
   if (body?.kind !== 'function' || !symbol || symbol.bodyStart !== undefined || symbol.kind === 'macro') return [];
   const namespace = packageAt(scope.file, start);
   const named = from.workspace.declarations(from, symbol.qualifiedName).filter((each) => {
-    const isInNamespace = `${namespace}.`.startsWith(packageAt(each.scope.file, each.start));
+    const around = packageAt(each.scope.file, each.start);
+    const isInNamespace = !around || `${namespace}.`.startsWith(`${around}.`);
     const isLinked = isExported(each) || (each.scope.file === scope.file && symbolOf(each)?.bodyStart !== undefined);
     return isLinked && isInNamespace && each.body?.kind === 'function';
   });

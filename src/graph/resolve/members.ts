@@ -43,7 +43,6 @@ export function memberOf(
     case 'function': {
       const instance = instanceOf(value.kind === 'class' ? value.scope : value.scopes[0]);
       if (name === 'prototype') return valueReference(instance);
-
       return instanceMember(instance, name, wanted, from);
     }
     case 'generic': {
