@@ -1,5 +1,8 @@
+import { posix } from 'node:path';
+import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
 import type { Span } from '../languages/facts.ts';
 import { type ImportFact, importKey } from '../languages/references.ts';
+import { termsIn } from '../search/ranking/statistics.ts';
 import { memoized } from '../support/collections.ts';
 import { rulesFor } from './languages/index.ts';
 import { folderOf } from './languages/paths.ts';
@@ -28,6 +31,8 @@ export function importsOf(file: FileModel, isWanted: (fact: ImportFact) => boole
   const resolve = (fact: ImportFact): ResolvedImport => {
     const [specifier, member] = importedPath(fact, file);
     const module = moduleValue(file, member === undefined ? fact.module : specifier);
+    // `#include <string_view>` names a header of a library, and no namespace or type.
+    if (file.rules.linksDefinitions && fact.variant === '' && module.kind === 'package') return { fact, paths: [] };
     const binding = member === undefined ? undefined : bindings.get(fact);
     const named = binding && followed({ bindings: [binding], reason: 'import' }, 'value');
     const type = module.kind === 'package' ? typeSpelledBy(file, module.name) : undefined;
@@ -56,18 +61,23 @@ export function importersOf(
   shortlist: Shortlist,
 ): { file: FileModel; facts: ImportFact[]; spans: Span[] }[] {
   const { workspace, rules, path, symbols } = target;
+  const { snapshot } = workspace;
+  const name = posix.basename(path);
   const packages =
     rules.packages === 'folder' ? [folderOf(path)] : symbols.map(({ span }) => packageAt(target, span[0]));
   const topNames = symbols.filter(({ parent }) => parent < 0).map(({ name }) => name);
   const spellings = [`/${path}`, ...path.split('/').slice(0, -1), '', ...packages, ...topNames];
   const keys = new Set([...spellings, ...(rules.moduleAliases?.(workspace.files) ?? [])].map(importKey));
-  const candidates = [...new Set([...keys].flatMap((key) => workspace.snapshot.filesWith(key)))]
+  const candidates = [
+    ...new Set([...[...keys].flatMap((key) => snapshot.filesWith(key)), ...namingBare(snapshot, name)]),
+  ]
     .filter((indexed) => indexed.path !== path && rulesFor(indexed.language).family === rules.family)
     .sort((a, b) => a.id - b.id);
   // Where packages are declared, an import spells what it leads to, and the others need not be followed.
-  const mayLeadHere = ({ module, name = module }: ImportFact): boolean =>
+  const mayLeadHere = ({ module, name: member = module }: ImportFact): boolean =>
     rules.packages !== 'declared' ||
-    [module, name].some((written) => keys.has(importKey(written))) ||
+    module === name ||
+    [module, member].some((written) => keys.has(importKey(written))) ||
     module.split(/\W+/).some((word) => topNames.includes(word));
   return shortlist(candidates, target, topNames).flatMap((indexed) => {
     const file = workspace.model(indexed.path) as FileModel;
@@ -76,4 +86,12 @@ export function importersOf(
       .map(({ fact }) => fact);
     return facts.length ? [{ file, facts, spans: facts.map(({ span }) => span) }] : [];
   });
+}
+
+/** The key of an import with no folder, such as `"cart.h"`, tells only its extension. Its words tell the rest. */
+function namingBare(snapshot: Snapshot, name: string): IndexedFile[] {
+  const files = snapshot.filesWith(importKey(name));
+  if (files.length === 0) return files;
+  const holders = termsIn(name).map((term) => new Set(snapshot.filesWith(term)));
+  return files.filter((file) => holders.every((holding) => holding.has(file)));
 }

@@ -1,4 +1,5 @@
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
+import { Project } from '../support/project.ts';
 import { checkLinks } from './support.ts';
 
 test('JavaScript: a var hides an outer function in its whole function', () =>
@@ -121,3 +122,17 @@ test('C++: a prototype is not defined in a namespace whose name only starts alik
     'b.cpp': '#include "net.h"\nnamespace network { void open() {} }',
     'main.cpp': '#include "net.h"\nint main() {\n  network::open(); // => open: open@b.cpp\n}',
   }));
+
+test('importers are found by an include with no folder, and not by a library header named like a type', async () => {
+  const project = new Project({
+    'lib/text_base.h': 'class string_view {};',
+    'lib/core.h': '#include "text_base.h"\n',
+    'lib/other.cpp': '#include <string_view>\n#include "core.h"\n',
+    'app/cart.dart': 'class Cart {}',
+    'app/page.dart': "import 'cart.dart';\n",
+  });
+  const importers = async (path: string) =>
+    (await project.call('get_module_dependents', { path })).structured.imported_by.map(({ path }) => path);
+  expect(await importers('lib/text_base.h')).toEqual(['lib/core.h']);
+  expect(await importers('app/cart.dart')).toEqual(['app/page.dart']);
+});
