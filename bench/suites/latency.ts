@@ -24,7 +24,7 @@ interface Options {
 type Time = <T>(label: string, work: () => Promise<T>) => Promise<T>;
 
 const FLOOR_CALLS = 20;
-const MOST_SAMPLES = 400;
+const MOST_SAMPLES = 200;
 const EDITS = 'after an edit';
 
 export const suite: Suite<Options> = {

@@ -40,7 +40,8 @@ export function findSymbols(
   const holdsLiteral = new RegExp(escapeRegExp(literal));
   const isQualified = wanted.includes('.');
   const { isSource } = statisticsOf(snapshot);
-  const found: { unit: number; order: number }[] = [];
+  // Each is its order and its unit in one number, which sorts natively.
+  const found: number[] = [];
   namesByFile(snapshot).forEach((names, id) => {
     const { path, firstUnit } = snapshot.files[id];
     if (!names || !holdsLiteral.test(names) || (filter && !filter(path))) return;
@@ -52,10 +53,10 @@ export function findSymbols(
       const isWhole = name === wanted || name.endsWith(`.${wanted}`);
       const closeness = isWhole ? +!snapshot.nameOf(unit).endsWith(written) : name.startsWith(wanted) ? 2 : 3;
       const remoteness = 2 * (1 - isSource[id]) + +!!(snapshot.columns.flags[unit] & IS_LOCAL);
-      found.push({ unit, order: (closeness * 4 + remoteness) * 1000 + (isGlob ? 0 : name.length) });
+      found.push(((closeness * 4 + remoteness) * 1000 + (isGlob ? 0 : name.length)) * snapshot.unitCount + unit);
     });
   });
-  return found.sort((a, b) => a.order - b.order || a.unit - b.unit).map(({ unit }) => unit);
+  return Array.from(new Float64Array(found).sort(), (entry) => entry % snapshot.unitCount);
 }
 
 /** Greedy matching with one point of return, so no pattern takes more than quadratic time. */
