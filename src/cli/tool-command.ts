@@ -4,7 +4,6 @@ import type { ParsedCommand } from '../daemon/server.ts';
 import type { Operation } from '../operations/operation.ts';
 import { OPERATIONS } from '../operations/registry.ts';
 import { fullSchema, type JsonSchema } from '../operations/schema.ts';
-import { decodeText } from '../support/text.ts';
 import { COMMANDS, type CommandEntry } from './commands.ts';
 import { runTool } from './run-tool.ts';
 
@@ -70,8 +69,9 @@ export function addParameters(command: Command, operation: Operation): () => Rec
   };
 }
 
+/** Plain UTF-8: piped text may be cut inside a character, or hold a stray byte, and the rest must stay readable. */
 export function textOrStandardInput(text: string): string {
-  return text === '-' ? decodeText(readFileSync(0)) : text;
+  return text === '-' ? new TextDecoder().decode(readFileSync(0)) : text;
 }
 
 function optionFor(name: string, schema: JsonSchema): Option {

@@ -28,7 +28,7 @@ export interface Slice {
   omitted: number;
 }
 
-const MAX_TEST_DEPTH = 3;
+export const MAX_TEST_DEPTH = 3;
 // The search for tests passes over names that so many files call that nearly every test would be reached.
 const MAX_CALLING_FILES = 40;
 const MAX_SYMBOLS_SEARCHED = 24;

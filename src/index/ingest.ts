@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import type { Config } from '../config/schema.ts';
 import { checkMapping, type LanguageMapping, languageIdOf } from '../languages/detect.ts';
 import { languageById } from '../languages/table.ts';
 import { isRacy, stampOf } from '../storage/stamp.ts';
@@ -68,6 +69,26 @@ export async function ingest(job: IngestJob): Promise<number> {
   return parsed;
 }
 
+/** The key of the content that `ingest` would find at a path. Nothing for a file that it would skip. */
+export function keyOnDisk(root: string, path: string, settings: Config['index']): string | undefined {
+  try {
+    return identify(path, readJailed(root, path, settings.max_file_bytes).bytes, settings.languages).key || undefined;
+  } catch (error) {
+    if (error instanceof PithError) return undefined;
+    throw error;
+  }
+}
+
+function identify(
+  path: string,
+  bytes: Buffer,
+  languages: LanguageMapping,
+): { skipped?: string; language: string; key: string } {
+  const skipped = reasonToSkipBytes(path, bytes);
+  const language = languageIdOf(path, bytes, languages);
+  return { skipped, language, key: skipped ? '' : contentKey(sha256(bytes), language) };
+}
+
 class BatchReader {
   private readonly queue: { path: string; language: string }[];
   private position = 0;
@@ -120,9 +141,8 @@ class BatchReader {
     }
     const { bytes, stats } = file;
     const record: FileRecord = { stamp: isRacy(stats) ? 0 : stampOf(stats), size: bytes.length };
-    record.skipped = reasonToSkipBytes(path, bytes);
-    const language = languageIdOf(path, bytes, this.job.languages);
-    const key = record.skipped ? '' : contentKey(sha256(bytes), language);
+    const { skipped, language, key } = identify(path, bytes, this.job.languages);
+    record.skipped = skipped;
     record.content = record.skipped ? undefined : store.content(key);
     if (record.skipped || record.content) {
       onFile(path, record);

@@ -8,7 +8,7 @@ import { Tree } from '../workspace/tree.ts';
 import { compact } from './compaction.ts';
 import { ContentReader, StaleSnapshot } from './content-reader.ts';
 import { DamagedIndex } from './damage.ts';
-import { ingest } from './ingest.ts';
+import { ingest, keyOnDisk } from './ingest.ts';
 import type { Segment } from './segment.ts';
 import { Snapshot } from './snapshot.ts';
 import { type FileRecord, type IndexRun, IndexStore } from './store.ts';
@@ -165,7 +165,7 @@ export class RepositoryIndex {
   private async updateNow(options: UpdateOptions): Promise<UpdateSummary> {
     for (const path of await this.tree.refresh()) this.unchecked.add(path);
     let outdated = this.findOutdated(options);
-    if (options.dryRun) return this.preview(outdated);
+    if (options.dryRun) return this.preview(outdated, options);
     if (outdated.length === 0 && this.run) return { added: [], changed: [], removed: [], parsed: 0 };
     let unlock: (() => void) | undefined;
     try {
@@ -206,11 +206,13 @@ export class RepositoryIndex {
     this.built = undefined;
   }
 
-  private preview(outdated: string[]): UpdateSummary {
+  private preview(outdated: string[], { verifyHashes, config }: UpdateOptions): UpdateSummary {
+    const mayDiffer = (path: string): boolean =>
+      !verifyHashes || this.records.get(path)?.content?.key !== keyOnDisk(this.root, path, config.index);
     const onDisk = outdated.filter((path) => this.tree.files.has(path));
     return {
       added: onDisk.filter((path) => !this.records.has(path)),
-      changed: onDisk.filter((path) => this.records.has(path)),
+      changed: onDisk.filter((path) => this.records.has(path) && mayDiffer(path)),
       removed: outdated.filter((path) => !this.tree.files.has(path)),
       parsed: 0,
     };

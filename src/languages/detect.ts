@@ -30,9 +30,15 @@ export function languageIdOf(path: string, bytes?: Uint8Array, mapping: Language
   const known = BY_FILE_NAME.get(name) ?? BY_EXTENSION.get(extension);
   if (known) return known;
   if (MARKDOWN_EXTENSION.test(extension)) return MARKDOWN;
-  const interpreter = bytes && SHEBANG.exec(decodeText(bytes.subarray(0, 200)))?.[1];
+  const interpreter = bytes && SHEBANG.exec(firstLine(bytes))?.[1];
   if (interpreter) return BY_INTERPRETER.get(interpreter) ?? OTHER_CODE;
   return PROSE_OR_DATA.test(extension) ? PLAIN_TEXT : OTHER_CODE;
+}
+
+/** Cut at the line's end, since a cut inside a later character would make all of it Latin-1. */
+function firstLine(bytes: Uint8Array): string {
+  const start = bytes.subarray(0, 200);
+  return decodeText(start.subarray(0, start.indexOf(0x0a) + 1 || undefined));
 }
 
 export function checkMapping(mapping: LanguageMapping): void {

@@ -1,7 +1,10 @@
 import { createHash } from 'node:crypto';
 import { ensureString } from 'ensure-string';
 
-/** UTF-16 where a byte order mark says so, else UTF-8 if it is valid, else Latin-1. The mark itself is dropped. */
+/**
+ * UTF-16 where a byte order mark says so, else UTF-8 if it is valid, else Latin-1. The mark itself is dropped. Not for
+ * streams, where one cut character would make all the rest Latin-1.
+ */
 export function decodeText(bytes: Uint8Array): string {
   return ensureString(bytes);
 }

@@ -12,7 +12,8 @@ export type PathFilter = (path: string) => boolean;
  * name that the root itself lacks. `!` in front turns the match around.
  */
 export function pathFilter(root: string, pattern: string): PathFilter {
-  if (/^!\w|^!\*/.test(pattern)) {
+  // `!(a|b)` is a glob of its own.
+  if (/^![^(]/.test(pattern)) {
     const excluded = pathFilter(root, pattern.slice(1));
     return (path) => !excluded(path);
   }
@@ -37,6 +38,6 @@ function filterAsSpelled(root: string, pattern: string): PathFilter {
 
 export function globFilter(glob: string): PathFilter {
   const anchored = glob.includes('/') ? glob : `**/${glob}`;
-  const matches = picomatch([anchored, `${anchored}/**`], { dot: true });
+  const matches = picomatch([anchored, `${anchored}/**`].flatMap(spellingsOf), { dot: true });
   return (path) => matches(path);
 }

@@ -50,3 +50,31 @@ test('a file, a test runner’s id and a folder of tests are understood', async 
   expect((await project.call('inspect_symbol', { query: 'client.py' })).text).toMatch(/is a file[\s\S]*function send/);
   expect((await project.call('get_repo_map', { path: 'tests' })).text).toContain('class TestSend');
 });
+
+test('impact says when it looked for tests and found none', async () => {
+  const project = new Project({
+    'a.py': 'def covered():\n    return 1\n',
+    'b.py': 'def bare():\n    return 2\n',
+    'tests/test_a.py': 'from a import covered\n\ndef test_it():\n    assert covered()\n',
+  });
+  project.commit();
+  const saysSo = async (args: object) => (await project.call('get_impact_slice', args)).text.includes('No tests found');
+  expect(await saysSo({ since: 'HEAD' })).toBe(false);
+  project.write({ 'b.py': 'def bare():\n    return 3\n' });
+  for (const args of [{ symbol_id: 'bare' }, { symbol_id: 'b.py' }, { since: 'HEAD' }])
+    expect(await saysSo(args)).toBe(true);
+  for (const args of [{ symbol_id: 'covered' }, { symbol_id: 'a.py' }, { symbol_id: 'bare', direction: 'callees' }])
+    expect(await saysSo(args)).toBe(false);
+});
+
+test('removed symbols are found where the config or a #! line gives the language', async () => {
+  const [kept, gone] = ['#!/usr/bin/env python\ndef kept():\n    pass\n', 'def gone():\n    pass\n'];
+  const project = new Project({ 'rules.star': kept.slice(22) + gone, tool: kept + gone });
+  project.configure('[index.languages]\nstar = "python"\n');
+  project.commit();
+  project.write({ 'rules.star': kept.slice(22), tool: kept });
+  expect((await project.call('get_impact_slice', { since: 'HEAD' })).structured.removed).toEqual([
+    { path: 'rules.star', symbol: 'gone' },
+    { path: 'tool', symbol: 'gone' },
+  ]);
+});

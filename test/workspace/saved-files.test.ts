@@ -1,5 +1,7 @@
+import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { Project } from '../support/project.ts';
+import { languageIdOf } from '../../src/languages/detect.ts';
+import { PITH, Project } from '../support/project.ts';
 
 const MENU = `"""The menu of a café."""
 from tax import gross
@@ -59,4 +61,31 @@ test('a project gets the replies of a clean one, however it was saved', async ()
   expect(clean[1]).toContain('6: # Crème brûlée is extra.');
   expect(clean.at(-1)).toMatch(/Changed symbols \(1\):\n.*entrées.py\n 5-7 prix_café\nRemoved symbols \(1\)/);
   for (const [form, save] of FORMS) expect(await replies(save), form).toEqual(clean);
+});
+
+test('piped text stays readable where it is cut inside a character', () => {
+  const project = new Project();
+  const input = Buffer.from('\ufeffcrème brûlée é').subarray(0, -1);
+  spawnSync(process.execPath, [PITH, 'memory', 'put', 'menu', '-'], { cwd: project.root, env: project.env, input });
+  expect(project.run(['memory', 'get', 'menu']).stdout).toContain('crème brûlée \ufffd');
+});
+
+test('a script is known by its first line, whatever follows it and however it was saved', () => {
+  const saves: Save[] = [(text) => `\ufeff${text}`, utf16, (text) => utf16(text).swap16()];
+  for (const save of saves) {
+    for (const gap of ['', ' ']) {
+      const script = `#!/usr/bin/env python\n#${gap}${'é'.repeat(200)}\n`;
+      expect(languageIdOf('tool', Buffer.from(save(script)))).toBe('python');
+    }
+  }
+});
+
+test('a path is left out whatever it starts with, and a glob matches either form of an accent', async () => {
+  const paths = ['.github/a.py', 'été/b.py'.normalize('NFD'), 'src/c.py'];
+  const project = new Project(Object.fromEntries(paths.map((path) => [path, 'needle = 1\n'])));
+  const found = async (query: string, args = {}) =>
+    (await project.call('search_source', { query, ...args })).structured.hits.map(({ path }) => path).sort();
+  for (const [at, path] of ['!.github', '!été', '!./src'].entries())
+    expect(await found('needle', { mode: 'exact', path })).toEqual(paths.toSpliced(at, 1));
+  expect(await found('été/*.py')).toEqual([paths[1]]);
 });

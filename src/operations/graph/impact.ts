@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import { Document } from '../../context/document.ts';
 import { changedUnits, changesSince, type FileChange } from '../../graph/changes.ts';
 import { graphOf, type Link } from '../../graph/graph.ts';
-import { type SliceOptions, sliceAround, testsReaching } from '../../graph/impact.ts';
+import { MAX_TEST_DEPTH, type SliceOptions, sliceAround, testsReaching } from '../../graph/impact.ts';
 import { filesAt } from '../../graph/lookup.ts';
 import { reasonToSkipBytes } from '../../index/content-rules.ts';
 import type { IndexedFile } from '../../index/snapshot.ts';
@@ -102,8 +102,9 @@ async function ofSymbol(
       notes.push(noCallersNote(opened, root, slice.unresolved.filter(({ side }) => side === 'callers').length));
     notes.push(...limitNote(slice.omitted), ...mentions.notes);
   }
-  const tests =
-    options.direction === 'callees' || options.depth === 0 ? [] : testItems(opened, testsReaching(graph, roots));
+  const wantsTests = options.direction !== 'callees' && options.depth > 0;
+  const tests = wantsTests ? testItems(opened, testsReaching(graph, roots)) : [];
+  if (wantsTests) notes.push(...noTestsNote(tests));
   return listingDraft({
     heading: isAlone ? [symbolHeading(snapshot, roots[0])] : [],
     sections: [...sections, TESTS],
@@ -134,12 +135,17 @@ async function ofFile(
   const crossing = slice.edges.filter(({ from, to }) => snapshot.fileOf(from) !== file || snapshot.fileOf(to) !== file);
   const edges = edgeLists(snapshot, { ...slice, edges: crossing, unresolved: [] }, '', true);
   await addEdgesAcross(call, opened, roots, options, edges);
-  const tests = options.direction === 'callees' ? [] : testItems(opened, testsReaching(graph, roots));
+  const wantsTests = options.direction !== 'callees';
+  const tests = wantsTests ? testItems(opened, testsReaching(graph, roots)) : [];
   return listingDraft({
     heading: [`${file.path}: ${plural(units.length, 'symbol')}. get_module_dependents lists what imports it.`],
     sections: [...edges.sections, TESTS],
     items: inTurns(edges.callers, edges.callees, tests),
-    notes: [...limitNote(slice.omitted), ...untracedNote(units.length - roots.length, 'symbol')],
+    notes: [
+      ...limitNote(slice.omitted),
+      ...untracedNote(units.length - roots.length, 'symbol'),
+      ...(wantsTests ? noTestsNote(tests) : []),
+    ],
     offset,
     files: [file],
     data: (fields, omitted) => ({ path: file.path, symbol: null, ...fields, omitted }),
@@ -200,7 +206,11 @@ async function ofDiff(
         length ? [] : [{ section: others, text: path, data: path }],
       ),
     ),
-    notes: [...limitNote(slice.omitted), ...untracedNote(units.length - roots.length, 'changed symbol')],
+    notes: [
+      ...limitNote(slice.omitted),
+      ...untracedNote(units.length - roots.length, 'changed symbol'),
+      ...(files.length ? noTestsNote(tests) : []),
+    ],
     offset,
     data: (fields, omitted) => ({ since: commit, ...fields, omitted }),
   });
@@ -213,7 +223,10 @@ async function removedSymbols(
   files: FileChange[],
 ): Promise<{ path: string; name: string; symbol: string }[]> {
   const removed = [];
-  const shrunk = files.filter(({ path, lostLines }) => lostLines && languageById(languageIdOf(path)));
+  const { languages, max_file_bytes } = call.config.index;
+  const languageOf = (path: string): string =>
+    snapshot.fileAt(path)?.language ?? languageIdOf(path, undefined, languages);
+  const shrunk = files.filter(({ path, lostLines }) => lostLines && languageById(languageOf(path)));
   if (shrunk.length > MAX_OLD_FILES)
     call.warnings.set(
       'diff_too_large',
@@ -221,8 +234,8 @@ async function removedSymbols(
     );
   for (const { path } of shrunk.slice(0, MAX_OLD_FILES)) {
     const bytes = await runGit(repository.root, ['cat-file', 'blob', `${commit}:./${path}`]);
-    if (!bytes || bytes.length > call.config.index.max_file_bytes || reasonToSkipBytes(path, bytes)) continue;
-    const { symbols } = (await new Document(path, bytes, { pool: call.engine.pool }).parse()).outline;
+    if (!bytes || bytes.length > max_file_bytes || reasonToSkipBytes(path, bytes)) continue;
+    const { symbols } = (await new Document(path, bytes, { pool: call.engine.pool, languages }).parse()).outline;
     const file = snapshot.fileAt(path);
     const kept = new Set(file && snapshot.outline(file).symbols.map(({ qualifiedName }) => qualifiedName));
     for (const { name, qualifiedName, isLocal } of symbols)
@@ -252,6 +265,10 @@ function testItems({ snapshot }: OpenRepository, units: number[]): Item[] {
       file,
     };
   });
+}
+
+function noTestsNote(tests: Item[]): string[] {
+  return tests.length ? [] : [`No tests found within ${MAX_TEST_DEPTH} calls; some may reach it another way.`];
 }
 
 function untracedNote(count: number, noun: string): string[] {
