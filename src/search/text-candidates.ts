@@ -2,11 +2,13 @@ import { LRUCache } from 'lru-cache';
 import { isLarge } from '../graph/scale.ts';
 import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
 import { Vocabulary } from '../index/words.ts';
+import { escapeRegExp } from '../support/text.ts';
 import { ANY_TEXT, spellingsMatching } from './spellings.ts';
 
 const MAX_TERMS = 4;
 const MAX_FRAGMENTS = 4;
-const FRAGMENT = /\w{3,}/g;
+// With its bracket, since a search for a call would otherwise read every file that has the name in a comment.
+const FRAGMENT = /\w{3,}\(?/g;
 
 /** By content hash: each run of word characters in a text, once. */
 const digests = new LRUCache<string, string>({
@@ -31,7 +33,7 @@ export function textCandidates(
   );
   if (!isLarge(snapshot) || fragments.some(({ length }) => !length)) return { files, mayMatch: () => true };
   const needs = [...new Set(fragments.map((group) => group.join()))].map((group) =>
-    group.split(',').map((fragment) => new RegExp(fragment, pattern.ignoreCase ? 'i' : '')),
+    group.split(',').map((fragment) => new RegExp(escapeRegExp(fragment), pattern.ignoreCase ? 'i' : '')),
   );
   return {
     files,
