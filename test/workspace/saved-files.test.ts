@@ -68,6 +68,11 @@ test('piped text stays readable where it is cut inside a character', () => {
   const input = Buffer.from('\ufeffcrème brûlée é').subarray(0, -1);
   spawnSync(process.execPath, [PITH, 'memory', 'put', 'menu', '-'], { cwd: project.root, env: project.env, input });
   expect(project.run(['memory', 'get', 'menu']).stdout).toContain('crème brûlée \ufffd');
+  const [before, after] = project.run(['memory', 'export']).stdout.split('\ufffd');
+  const stray = Buffer.concat([Buffer.from(before), Buffer.of(0xff), Buffer.from(after)]);
+  const other = new Project();
+  spawnSync(process.execPath, [PITH, 'memory', 'import', '-'], { cwd: other.root, env: other.env, input: stray });
+  expect(other.run(['memory', 'get', 'menu']).stdout).toContain('crème brûlée \ufffd');
 });
 
 test('a script is known by its first line, whatever follows it and however it was saved', () => {

@@ -132,7 +132,7 @@ function list(call: Call, { scope, namespace, repoId, json }: Options): void {
 }
 
 function importFile(call: Call, { repoId, overwrite }: Options, file: string): void {
-  const text = readTextFile(file === '-' ? 0 : file, 'unreadable');
+  const text = file === '-' ? textOrStandardInput(file) : readTextFile(file, 'unreadable');
   const { entries, facts, checkpoints, kept, hadSecrets } = importMemory(
     memoryOf(call),
     projectOf(call, repoId),
