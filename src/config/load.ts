@@ -2,6 +2,7 @@ import { parse, TomlError } from 'smol-toml';
 import { stampAt } from '../storage/stamp.ts';
 import { readTextFile } from '../storage/text-file.ts';
 import { PithError } from '../support/error.ts';
+import { valueAt } from '../support/json.ts';
 import { type Config, configSchema } from './schema.ts';
 
 /** `config.toml`, read again whenever it changes, so that a running server and a new command agree. */
@@ -41,19 +42,17 @@ export function parseConfig(text: string, file: string): Config {
   if (result.success) return result.data;
   const [issue] = result.error.issues;
   const unknown = issue.code === 'unrecognized_keys';
-  const key = unknown ? [...issue.path, issue.keys[0]] : issue.path;
+  const key = (unknown ? [...issue.path, issue.keys[0]] : issue.path).map(String);
   throw invalid(lineOfKey(text, key), `${key.join('.')}: ${unknown ? 'no such setting' : issue.message}`);
 }
 
 /** The parser keeps no positions, so find the first line by which the key has been given a value. */
-function lineOfKey(text: string, key: PropertyKey[]): number {
+function lineOfKey(text: string, key: string[]): number {
   const lines = text.split('\n');
   let statementStart = 1;
   for (let end = 1; end <= lines.length; end++) {
     try {
-      let value: unknown = parse(`${lines.slice(0, end).join('\n')}\n`);
-      for (const part of key) value = (value as Record<PropertyKey, unknown> | undefined)?.[part];
-      if (value !== undefined) return statementStart;
+      if (valueAt(parse(`${lines.slice(0, end).join('\n')}\n`), ...key) !== undefined) return statementStart;
       statementStart = end + 1;
     } catch {
       // The prefix ends inside a value of several lines.

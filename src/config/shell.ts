@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-export const SHAPE_NAMES = ['test', 'diagnostics', 'build', 'install', 'table', 'listing', 'log', 'diff'] as const;
+const SHAPE_NAMES = ['test', 'diagnostics', 'build', 'install', 'table', 'listing', 'log', 'diff'] as const;
 
 const expression = z.string().superRefine((source, context) => {
   try {

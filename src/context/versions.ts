@@ -44,7 +44,7 @@ export function openVersions(paths: StatePaths): VersionStore {
 }
 
 /** The masked texts behind recent versions, shared by all processes. Losing it only means that content is sent again. */
-export class VersionStore {
+class VersionStore {
   private opened?: Database;
 
   constructor(private readonly path: string) {}

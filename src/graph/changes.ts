@@ -5,7 +5,7 @@ import { languageById } from '../languages/table.ts';
 import { groupBy } from '../support/collections.ts';
 import { PithError } from '../support/error.ts';
 import { clip, decodeText } from '../support/text.ts';
-import { runGit, withoutFilters } from '../workspace/git.ts';
+import { blobAt, runGit, withoutFilters } from '../workspace/git.ts';
 import { SourceText } from '../workspace/source-text.ts';
 
 export interface FileChange {
@@ -59,7 +59,7 @@ export async function changesSince(
 /** To git, UTF-16 is binary. */
 async function decodedChange(snapshot: Snapshot, root: string, commit: string, path: string): Promise<FileChange> {
   const file = snapshot.fileAt(path);
-  const committed = file && (await runGit(root, ['cat-file', 'blob', `${commit}:./${path}`]));
+  const committed = file && (await blobAt(root, commit, path));
   const [before, now] = committed ? [new SourceText(decodeText(committed)), snapshot.source(file)] : [];
   const options = { context: 0, stripTrailingCr: true, maxEditLength: MAX_EDITED_LINES };
   const patch = before && now && createPatch('', before.text, now.text, '', '', options);

@@ -104,6 +104,11 @@ export async function uncommittedPaths(folder: string): Promise<string[] | undef
     .map((entry) => entry.slice(start));
 }
 
+/** A file as a revision has it. `path` is relative to `folder`. No filter or other program is run. */
+export function blobAt(folder: string, revision: string, path: string): Promise<Buffer | undefined> {
+  return runGit(folder, ['cat-file', 'blob', `${revision}:./${path}`]);
+}
+
 export async function headCommit(folder: string): Promise<string | null> {
   return (await runGit(folder, ['rev-parse', '--verify', '--quiet', 'HEAD']))?.toString().trim() ?? null;
 }

@@ -1,7 +1,4 @@
-import { basename, dirname, join } from 'node:path';
 import { diffArrays } from 'diff';
-import { PithError } from '../../support/error.ts';
-import { checkoutHolding, headCommit, runGit } from '../../workspace/git.ts';
 import type { SourceText } from '../../workspace/source-text.ts';
 import { gapRow, type Row, sourceRow } from '../rows.ts';
 
@@ -32,23 +29,4 @@ export function changeRows(before: SourceText, after: SourceText): Row[] | undef
 
 function allLines(source: SourceText): string[] {
   return Array.from({ length: source.lineCount }, (_, index) => source.line(index + 1));
-}
-
-/** A file as the last commit has it, or nothing if that does not have it. No filter or other program is run. */
-export async function committedBytes(root: string, path: string): Promise<Buffer | undefined> {
-  // Asked from the file's own folder, which may lie in a nested repository.
-  const folder = dirname(join(root, path));
-  if (!checkoutHolding(folder)) {
-    throw new PithError('not_in_git', `${path} is not in a git repository, so it has no uncommitted changes.`);
-  }
-  const name = basename(path);
-  const bytes = await runGit(folder, ['cat-file', 'blob', `HEAD:./${name}`]);
-  if (bytes) return bytes;
-  const listed = await runGit(folder, ['--literal-pathspecs', 'ls-tree', 'HEAD', '--', name]);
-  const isNew = listed ? listed.length === 0 : !(await headCommit(folder)) && (await runGit(folder, ['rev-parse']));
-  if (isNew) return undefined;
-  throw new PithError(
-    'git_failed',
-    `git could not show the last commit's ${path}. Is git installed and this checkout yours?`,
-  );
 }

@@ -5,6 +5,7 @@ import { rulesFor } from '../../graph/languages/index.ts';
 import { folderOf } from '../../graph/languages/paths.ts';
 import { filesAt } from '../../graph/lookup.ts';
 import type { IndexedFile } from '../../index/snapshot.ts';
+import type { SymbolFact } from '../../languages/facts.ts';
 import { type ImportFact, importKey } from '../../languages/references.ts';
 import { languageById } from '../../languages/table.ts';
 import { groupBy, inTurns } from '../../support/collections.ts';
@@ -120,11 +121,7 @@ function usersOf(graph: Graph, files: IndexedFile[]): string[] {
   const units = files
     .filter(({ language }) => rulesFor(language).packages !== 'none')
     .flatMap((file) =>
-      snapshot
-        .outline(file)
-        .symbols.flatMap(({ parent, kind }, index) =>
-          parent < 0 && kind !== 'method' ? [file.firstUnit + index] : [],
-        ),
+      snapshot.outline(file).symbols.flatMap((symbol, index) => (isTopLevel(symbol) ? [file.firstUnit + index] : [])),
     );
   return [...new Set(units.flatMap((unit) => graph.callers(unit)).map(({ from }) => snapshot.fileOf(from).path))];
 }
@@ -140,13 +137,18 @@ function importItems(graph: Graph, files: IndexedFile[], own: Set<string>): Item
 }
 
 function symbolItems({ snapshot }: Graph, file: IndexedFile, namesFile: boolean): Item[] {
-  const symbols = snapshot.outline(file).symbols.filter(({ parent, kind }) => parent < 0 && kind !== 'method');
+  const symbols = snapshot.outline(file).symbols.filter(isTopLevel);
   return symbols.map((symbol) => ({
     section: SYMBOLS,
     group: namesFile ? file.path : undefined,
     text: ` ${symbol.line} ${symbol.kind} ${symbol.qualifiedName}`,
     data: { ...locationData(file.path, symbol, symbol), kind: symbol.kind },
   }));
+}
+
+/** A Go method stands at the top level of its file, but belongs to its type. */
+function isTopLevel({ parent, kind }: SymbolFact): boolean {
+  return parent < 0 && kind !== 'method';
 }
 
 function detailData(facts: ImportFact[]): { names: string[]; dynamic: boolean } {

@@ -4,7 +4,7 @@ import { Document } from '../../context/document.ts';
 import { PLAIN_TEXT } from '../../languages/table.ts';
 import { isHandle, RecoveryStore } from '../../shell/recovery.ts';
 import { PithError } from '../../support/error.ts';
-import { runGit } from '../../workspace/git.ts';
+import { blobAt } from '../../workspace/git.ts';
 import { folderInside, readJailed, relativeInside, spelledAsOnDisk } from '../../workspace/jail.ts';
 import type { Repository } from '../../workspace/repositories.ts';
 import { canonicalFolder } from '../../workspace/roots.ts';
@@ -87,7 +87,7 @@ async function deletedFile({ session, engine }: Call, root: string, written: str
   const folders = session.surface === 'cli' ? [canonicalFolder(session.folder), root] : [root];
   for (const folder of folders) {
     const path = relativeInside(root, resolve(folder, written));
-    const bytes = path && !isSecretFile(path) && (await runGit(root, ['cat-file', 'blob', `HEAD:./${path}`]));
+    const bytes = path && !isSecretFile(path) && (await blobAt(root, 'HEAD', path));
     if (bytes) return { document: new Document(path, bytes, { pool: engine.pool }), root, isDeleted: true };
   }
   return undefined;

@@ -7,6 +7,7 @@ import { type ViewOptions, viewRows } from '../../context/view.ts';
 import { PithError } from '../../support/error.ts';
 import { decodeText, plural, sha256 } from '../../support/text.ts';
 import type { CountTokens } from '../../tokens/count.ts';
+import { committedBytes } from '../../workspace/committed.ts';
 import { SourceText } from '../../workspace/source-text.ts';
 import type { Located } from './locate.ts';
 
@@ -123,7 +124,6 @@ export class Planner {
       return { mode: 'diff', view: 'diff deleted', title: 'deleted', rows };
     }
     if (!root) throw new PithError('not_in_git', `${document.path} is not in a checkout on this machine.`);
-    const { committedBytes } = await import('../../context/views/changes.ts');
     const committed = await committedBytes(root, document.path);
     if (!committed) return this.whole('all new');
     const hash = sha256(committed);

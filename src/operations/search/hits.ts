@@ -9,7 +9,7 @@ import { clip } from '../../support/text.ts';
 import type { Scope } from '../remote/scopes.ts';
 import { excerpt, lineRange, locationData } from '../render.ts';
 
-export type ResponseMode = 'paths_only' | 'compact' | 'snippets';
+type ResponseMode = keyof typeof DETAIL;
 
 /** One search result, ready to print. */
 export interface Hit {

@@ -13,7 +13,7 @@ import { priorsFor } from './priors.ts';
 
 export type RankingMode = 'auto' | 'keyword' | 'semantic' | 'hybrid';
 
-export type Expansion = 'auto' | 'none' | 'graph';
+type Expansion = 'auto' | 'none' | 'graph';
 
 export interface ScopeRanking extends Ranking {
   effectiveMode: Exclude<RankingMode, 'auto'>;
