@@ -10,10 +10,22 @@ test('links between the pages lead somewhere', () => {
     page.endsWith('.md'),
   );
   const links = pages.flatMap((page) =>
-    [...readFileSync(page, 'utf8').matchAll(/\]\((?!https?:)([\w./-]+)[#)]/g)].map(([, target]) =>
-      join(dirname(page), target),
+    [...readFileSync(page, 'utf8').matchAll(/\]\((?!https?:)([\w./-]*)(?:#([\w-]+))?\)/g)].map(
+      ([, target, anchor]) => ({
+        file: target ? join(dirname(page), target) : page,
+        anchor,
+      }),
     ),
   );
-  expect(links).toContain(join('docs', 'tools.md'));
-  expect(links.filter((link) => !existsSync(link))).toEqual([]);
+  const anchorsOf = (file: string) =>
+    [...readFileSync(file, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  expect(links).toContainEqual({ file: join('docs', 'clients.md'), anchor: 'hooks' });
+  expect(
+    links.filter(({ file, anchor }) => !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor))),
+  ).toEqual([]);
 });
