@@ -140,18 +140,21 @@ export class Snapshot {
     return this.counts.get(term) ?? this.countEach([term])[0];
   }
 
-  /** For thousands of terms it is several times faster than `count`, as each segment is visited once. */
+  /** For many terms it is several times faster than `count`, as each segment is visited once. */
   countEach(terms: string[]): number[] {
-    const keys = terms.map(hashTerm);
-    const counts = terms.map(() => 0);
+    const known = terms.map((term) => this.counts.get(term));
+    const unknown = [...new Set(terms.filter((_, at) => known[at] === undefined))];
+    const keys = Float64Array.from(unknown, hashTerm);
+    const counts = new Uint32Array(keys.length);
     for (const mounted of this.mounted.values()) {
       for (let at = 0; at < keys.length; at++) {
         const place = placeOfKey(mounted.segment.keys, keys[at]);
         if (place >= 0) counts[at] += this.countAt(mounted, place);
       }
     }
-    for (const [at, term] of terms.entries()) this.counts.set(term, counts[at]);
-    return counts;
+    const counted = new Map(unknown.map((term, at) => [term, counts[at]]));
+    for (const [term, count] of counted) this.counts.set(term, count);
+    return terms.map((term, at) => known[at] ?? (counted.get(term) as number));
   }
 
   /** The files that hold a term or key, in path order. */

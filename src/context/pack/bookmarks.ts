@@ -17,6 +17,8 @@ export interface Bookmark {
   budget: number;
   isBudgetChosen: boolean;
   shown: ShownLines;
+  /** How many hits the earlier pages drew on. */
+  hitsShown: number;
 }
 
 const LIMITS = { keep_hours: 6, max_store_bytes: 16 * 1024 * 1024 };
@@ -34,13 +36,13 @@ export function shownKey({ path, hash }: IndexedFile): string {
   return `${hash} ${path}`;
 }
 
-export function withPieces(shown: ShownLines, pieces: Piece[]): ShownLines {
-  const all = { ...shown };
+export function withPieces(bookmark: Bookmark, pieces: Piece[]): Bookmark {
+  const all = { ...bookmark.shown };
   for (const { item, lines, surroundings = [] } of pieces) {
     const key = shownKey(item.file);
     all[key] = [...(all[key] ?? []), ...lines, ...surroundings];
   }
-  return all;
+  return { ...bookmark, shown: all, hitsShown: bookmark.hitsShown + new Set(pieces.map(({ item }) => item)).size };
 }
 
 export class Bookmarks extends HandleStore {

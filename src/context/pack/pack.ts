@@ -35,7 +35,6 @@ export interface PackOptions {
 
 // Below this, an item is more likely to distract than to help, whatever room is left.
 const LEAST_LIKELIHOOD = 0.004;
-const MOST_ITEMS_A_PAGE = 100;
 const SHORT_HEAD_LINES = 6;
 const KEYWORDS = 5;
 
@@ -57,9 +56,7 @@ export function buildPack(
     const heads = items.map(({ file, head }) => ({ source: snapshot.source(file), lines: head }));
     for (const [place, novelty] of selector.novelties(heads).entries()) items[place].likelihood *= novelty;
   }
-  const likely = shown
-    ? items.slice(0, MOST_ITEMS_A_PAGE)
-    : items.filter(({ likelihood }) => likelihood >= LEAST_LIKELIHOOD);
+  const likely = items.filter(({ likelihood }) => shown || likelihood >= LEAST_LIKELIHOOD);
   const costOf = (piece: Piece, isFirst: boolean): number => {
     const whole = sourceOf(snapshot, piece.item, [...piece.lines, ...(piece.surroundings ?? [])]);
     const source = abridge?.(piece.item.file.path, whole) ?? whole;

@@ -20,7 +20,7 @@ import { AdaptedPack } from './adapted-pack.ts';
 import { emptyPack, packView } from './pack-view.ts';
 import { modeData, type RankingMode, rankScope, type ScopeRanking, warnIfWeak } from './ranked.ts';
 
-const HITS = { first: 24, later: 400 };
+const HITS = { first: 24, later: 80 };
 // An agent that needs a second page is likely to need a third, and a turn costs about as much as 2,000 tokens.
 const PAGE_GROWTH = 3;
 const GUESS_STRENGTH = 0.25;
@@ -59,7 +59,7 @@ export const packContext = defineOperation({
       throw new PithError('not_found', `${input.query} is a page of another repository's pack. Pass the query itself.`);
     const scope = { ...opened, filter: path ? pathFilter(repository.root, path) : undefined, local: opened };
     const query = parseQuery(text);
-    const found = await rankForPage(call, scope, query, mode, !!earlier);
+    const found = await rankForPage(call, scope, query, mode, earlier);
     if (!found) return emptyPack(['No matches.', ...unsearchedNote(opened, scope.filter)].join('\n'));
     const { ranking, best, isGuess } = found;
 
@@ -91,6 +91,7 @@ export const packContext = defineOperation({
       budget: call.budget * (isBudgetChosen ? 1 : PAGE_GROWTH),
       isBudgetChosen,
       shown: earlier?.shown ?? {},
+      hitsShown: earlier?.hitsShown ?? 0,
     };
     return pageDraft(call, snapshot, {
       pack,
@@ -108,7 +109,7 @@ async function rankForPage(
   scope: Scope,
   query: Query,
   mode: RankingMode,
-  isLater: boolean,
+  earlier: Bookmark | undefined,
 ): Promise<{ ranking: ScopeRanking; best: IndexedFile; isGuess: boolean } | undefined> {
   const settings = { limit: HITS.first, mode, expand: 'auto', diversify: !!query.shape.report } as const;
   const first = await rankScope(call, scope, query, settings);
@@ -119,8 +120,8 @@ async function rankForPage(
     !query.shape.report &&
     first.effectiveMode === 'keyword' &&
     first.strength < GUESS_STRENGTH;
-  const wider = isLater && {
-    limit: HITS.later,
+  const wider = earlier && {
+    limit: earlier.hitsShown + HITS.later,
     diversify: true,
     ...surroundingsOf(graphOf(scope.snapshot), first.hits),
   };
@@ -146,7 +147,7 @@ function pageDraft(call: Call, snapshot: Snapshot, { pack, ranking, adapted, boo
     if (!bookmark || sent.length === 0) return undefined;
     if (!adapted) return bookmark;
     const isCut = pack.isCut || sent.length < pack.pieces.length;
-    return isCut ? { ...bookmark, shown: withPieces(bookmark.shown, sent) } : undefined;
+    return isCut ? withPieces(bookmark, sent) : undefined;
   };
   const baseline: View['baseline'] = (countTokens) => ({
     tokens: replacesReadOf

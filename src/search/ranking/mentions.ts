@@ -11,8 +11,10 @@ const MAX_MENTIONS = 3000;
  */
 export function addMentions({ snapshot, pass, candidates, topText }: Omit<Survey, 'files'>, slotOf: Int16Array): void {
   const scores = pass.unit;
-  for (const candidate of candidates) {
-    if (!candidate.name || snapshot.count(termOf(candidate.name)) > MAX_MENTIONS) continue;
+  const mentions = snapshot.countEach(candidates.map(({ name }) => termOf(name)));
+  const definitions = snapshot.countEach(candidates.map(({ name }) => definitionKey(name)));
+  for (const [slot, candidate] of candidates.entries()) {
+    if (!candidate.name || mentions[slot] > MAX_MENTIONS) continue;
     const { units, marks } = snapshot.postings(termOf(candidate.name));
     let [matching, leader] = [0, 0];
     for (let at = 0; at < units.length; at++) {
@@ -25,7 +27,7 @@ export function addMentions({ snapshot, pass, candidates, topText }: Omit<Survey
         continue;
       leader = Math.max(leader, candidates[slotOf[unit]].lead);
     }
-    const namesakes = Math.sqrt(Math.max(1, snapshot.count(definitionKey(candidate.name))));
+    const namesakes = Math.sqrt(Math.max(1, definitions[slot]));
     candidate.mentioned = Math.log1p(matching / 256 / Math.sqrt(units.length + 2) / namesakes);
     candidate.mentionedByLeader = leader / namesakes / Math.log2(2 + units.length / 8);
   }

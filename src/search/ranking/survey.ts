@@ -55,6 +55,9 @@ export interface SurveyOptions {
 
 const CLOSEST_UNITS = 30;
 
+/** A later page of a pack ranks one query twice. */
+const lastPasses = new WeakMap<Query, { snapshot: Snapshot; filter?: PathFilter; pass: FirstPass }>();
+
 export function surveyOf(
   snapshot: Snapshot,
   query: Query,
@@ -63,7 +66,10 @@ export function surveyOf(
   const statistics = statisticsOf(snapshot);
   const inScope = new Uint8Array(snapshot.files.length).fill(1);
   if (filter) for (const { id, path } of snapshot.files) inScope[id] = +filter(path);
-  const pass = firstPass(snapshot, statistics, query, inScope);
+  const earlier = lastPasses.get(query);
+  const isSame = earlier?.snapshot === snapshot && earlier.filter === filter;
+  const pass = isSame ? earlier.pass : firstPass(snapshot, statistics, query, inScope);
+  lastPasses.set(query, { snapshot, filter, pass });
   const pointers = findPointers(snapshot, statistics, query);
   const rough = roughScores(snapshot, statistics, pass, pointers, inScope);
   const units = new Set(pickCandidates(snapshot, statistics, pass, pointers, inScope, rough));
