@@ -181,7 +181,9 @@ test.runIf(bash)('a line that the policy allows runs nothing else, and writes no
     allowed++;
     rmSync(env.LOG, { force: true });
     spawnSync(bash, ['--norc', '-c', command], { cwd: project.root, env });
-    expect(existsSync(env.LOG) ? readFileSync(env.LOG, 'utf8') : '').not.toMatch(/^other|^good.* --force( |$)/m);
+    expect(existsSync(env.LOG) ? readFileSync(env.LOG, 'utf8') : '').not.toMatch(
+      /(^|\n)(other|good[^\n]* --force[ \n])/,
+    );
     expect(readdirSync(project.root)).toEqual(['bin']);
   });
   fc.assert(property, runs(400));
