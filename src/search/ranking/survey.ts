@@ -56,7 +56,7 @@ export interface SurveyOptions {
 const CLOSEST_UNITS = 30;
 
 /** A later page of a pack ranks one query twice. */
-const lastPasses = new WeakMap<Query, { snapshot: Snapshot; filter?: PathFilter; pass: FirstPass }>();
+const lastPasses = new WeakMap<Snapshot, { query: Query; filter?: PathFilter; pass: FirstPass }>();
 
 export function surveyOf(
   snapshot: Snapshot,
@@ -66,10 +66,10 @@ export function surveyOf(
   const statistics = statisticsOf(snapshot);
   const inScope = new Uint8Array(snapshot.files.length).fill(1);
   if (filter) for (const { id, path } of snapshot.files) inScope[id] = +filter(path);
-  const earlier = lastPasses.get(query);
-  const isSame = earlier?.snapshot === snapshot && earlier.filter === filter;
+  const earlier = lastPasses.get(snapshot);
+  const isSame = earlier?.query === query && earlier.filter === filter;
   const pass = isSame ? earlier.pass : firstPass(snapshot, statistics, query, inScope);
-  lastPasses.set(query, { snapshot, filter, pass });
+  lastPasses.set(snapshot, { query, filter, pass });
   const pointers = findPointers(snapshot, statistics, query);
   const rough = roughScores(snapshot, statistics, pass, pointers, inScope);
   const units = new Set(pickCandidates(snapshot, statistics, pass, pointers, inScope, rough));
