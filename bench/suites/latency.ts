@@ -110,7 +110,7 @@ async function timeEdits(surface: Interface, time: Time, root: string, samples: 
     const file = join(root, sample.path);
     const original = readFileSync(file);
     // A kept index has seen the words of earlier runs.
-    const word = `zq${Date.now()}x${edit}`;
+    const word = `zq${Date.now()}${edit}`;
     try {
       writeFileSync(file, `${original}\n${word}\n`);
       const text = await time(`${SEARCH.tool}, ${EDITS}`, () => surface.ask(SEARCH.tool, { query: word }));

@@ -72,11 +72,17 @@ export class Ledger {
 
   /** One row for each day, name and so on; without `by`, one row in all. */
   totals(by?: Grouping, filter: TotalsFilter = {}): Total[] {
+    return this.withTotals((read) => read(by, filter));
+  }
+
+  /** Several readings of one state of the totals, whose checksum is then worked out only once. */
+  withTotals<T extends object>(use: (read: (by: Grouping | undefined, filter: TotalsFilter) => Total[]) => T): T {
     for (;;) {
-      const totals = this.locked(
-        (descriptor, size) => this.sumMore(descriptor, size) && readTotals(this.database, by, filter),
+      const result = this.locked(
+        (descriptor, size) =>
+          this.sumMore(descriptor, size) && use((by, filter) => readTotals(this.database, by, filter)),
       );
-      if (totals) return totals;
+      if (result) return result;
     }
   }
 

@@ -17,14 +17,14 @@ const ROWS_SHOWN = 14;
 
 export function gainOf(ledger: Ledger, filter: TotalsFilter = {}): Gain {
   const largestFirst = (rows: Total[]): Total[] => rows.sort((a, b) => Math.abs(b.saved) - Math.abs(a.saved));
-  return {
-    total: ledger.totals(undefined, filter)[0],
-    by_day: ledger.totals('day', filter).reverse(),
-    by_tool: largestFirst(ledger.totals('name', filter)),
-    by_repository: largestFirst(ledger.totals('repo', filter)),
-    by_model: ledger.totals('model', { ...filter, kind: 'proxy' }),
-    tokenizers: ledger.totals('tokenizer', filter).map(({ key }) => key),
-  };
+  return ledger.withTotals((read) => ({
+    total: read(undefined, filter)[0],
+    by_day: read('day', filter).reverse(),
+    by_tool: largestFirst(read('name', filter)),
+    by_repository: largestFirst(read('repo', filter)),
+    by_model: read('model', { ...filter, kind: 'proxy' }),
+    tokenizers: read('tokenizer', filter).map(({ key }) => key),
+  }));
 }
 
 export function gainText({ total, by_day, by_tool, by_repository, by_model, tokenizers }: Gain): string {
