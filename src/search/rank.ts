@@ -50,6 +50,8 @@ const SEMANTIC_WEIGHT = { prose: 2, other: 0.5, alone: 8 };
 const SCORE_SOFTNESS = 5;
 // A name's words alone are never a good match for the name.
 const MISSING_NAME_SHARE = 0.3;
+// As much as a definition's exact name gets before fitting.
+const WRITTEN_NAME_POINTS = 10;
 
 /** The one ranker: the units that best answer a query. The order does not depend on `limit`, so pages line up. */
 export function rank(snapshot: Snapshot, query: Query, options: RankOptions): Ranking {
@@ -99,11 +101,22 @@ function strengthOf({ snapshot, candidates, pass, pointers, query }: Survey): nu
   const share = Math.max(0, ...held) / (pass.mass + pass.unknownMass);
   const wanted = query.shape.name ? query.mentions.at(-1) : undefined;
   if (!wanted) return share;
-  const isDefined = candidates.some(({ name, path }) =>
-    [name, path.stem].some((own) => own.toLowerCase() === wanted.name.toLowerCase()),
-  );
   const isWritten = !wanted.qualifier && snapshot.count(termOf(wanted.name)) > 0;
-  return isDefined || isWritten || pointers.located.size ? 1 : share * MISSING_NAME_SHARE;
+  return isDefined(candidates, wanted.name) || isWritten || pointers.located.size ? 1 : share * MISSING_NAME_SHARE;
+}
+
+function isDefined(candidates: Survey['candidates'], wanted: string): boolean {
+  return candidates.some(({ name, path }) =>
+    [name, path.stem].some((own) => own.toLowerCase() === wanted.toLowerCase()),
+  );
+}
+
+/** For a name that nothing defines, such as a setting's, the places that write it whole beat those that have its words. */
+function writtenName({ snapshot, candidates, query }: Survey): Priors {
+  const wanted = query.shape.name ? query.mentions.at(-1) : undefined;
+  if (!wanted || wanted.qualifier || isDefined(candidates, wanted.name)) return {};
+  const writers = new Set(snapshot.postings(termOf(wanted.name)).units);
+  return { written_name: (unit) => (writers.has(unit) ? WRITTEN_NAME_POINTS : 0) };
 }
 
 function rerank(
@@ -122,7 +135,7 @@ function rerank(
     );
   }
   if (similarities) columns.set('semantic', semanticColumn(survey, similarities, byMeaningAlone));
-  for (const [name, pointsOf] of Object.entries(priors)) {
+  for (const [name, pointsOf] of Object.entries({ ...priors, ...(!byMeaningAlone && writtenName(survey)) })) {
     columns.set(
       name,
       candidates.map(({ unit }) => pointsOf(unit)),

@@ -149,3 +149,13 @@ test('overload signatures are one hit with their function', async () => {
   const { hits } = (await project.call('search_source', { query: 'pick' })).structured;
   expect(hits.map(({ path, line }) => `${path}:${line}`).sort()).toEqual(['a.ts:3', 'b.py:3']);
 });
+
+test('a name that is written but defined nowhere ranks above the symbols that hold only its words', async () => {
+  const project = new Project({
+    'shop/retry.py':
+      'def retry_limit(queue):\n    """The limit of each queue retry."""\n    return queue.retry.limit\n',
+    'shop/limit.py': 'def queue_limit(retry):\n    return retry.limit\n',
+    'deploy/env.py': 'import os\n\nprint(os.environ["QUEUE_RETRY_LIMIT"])\n',
+  });
+  expect((await project.search('QUEUE_RETRY_LIMIT'))[0]).toBe('deploy/env.py');
+});
