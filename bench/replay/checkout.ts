@@ -10,6 +10,7 @@ const NOT_PRODUCT = [
   '{test,tests,docs,doc,examples,benchmarks,*.Tests,*.Benchmarks,runtime-tests}/',
   '{test_*,*_test.*,*.test.*,*.spec.*}',
 ];
+const EXCLUSIONS = NOT_PRODUCT.flatMap((glob) => ['-g', `!${glob}`]);
 const MOST_COLUMNS = 200;
 /** A model says in few characters what the script spells out. */
 const BILLED_PATTERN_LENGTH = 60;
@@ -17,17 +18,19 @@ export const MOST_GREP_LINES = 60;
 
 /** A repository, and the search and read tools that a host has of its own. */
 export class Checkout {
-  /** The files of its main language, without tests, examples and docs: what an agent points ripgrep at. */
-  readonly sources: string[];
-  private readonly filters: string[];
   private readonly texts = new Map<string, string[]>();
+  private listed?: string[];
 
-  constructor(readonly folder: string) {
-    const exclusions = NOT_PRODUCT.flatMap((glob) => ['-g', `!${glob}`]);
-    const files = this.ripgrep(['--files', ...exclusions]).filter((path) => SOURCE.test(path));
-    const [extension] = Object.keys(countBy(files, extname));
-    this.sources = files.filter((path) => extname(path) === extension);
-    this.filters = ['-g', `*${extension}`, ...exclusions];
+  constructor(readonly folder: string) {}
+
+  /** The files of its main language, without tests, examples and docs: what an agent points ripgrep at. */
+  get sources(): string[] {
+    if (!this.listed) {
+      const files = this.ripgrep(['--files', ...EXCLUSIONS]).filter((path) => SOURCE.test(path));
+      const [extension] = Object.keys(countBy(files, extname));
+      this.listed = files.filter((path) => extname(path) === extension);
+    }
+    return this.listed;
   }
 
   lines(path: string): string[] {
@@ -43,7 +46,10 @@ export class Checkout {
       args: { pattern: pattern.slice(0, BILLED_PATTERN_LENGTH), path, '-i': true },
       run: async () => {
         const options = ['--heading', '-Hni', `-M${MOST_COLUMNS}`, '--trim', '-e', pattern];
-        const rows = this.ripgrep([...options, ...(path ? [path] : this.filters)]).filter(Boolean);
+        const rows = this.ripgrep([
+          ...options,
+          ...(path ? [path] : ['-g', `*${extname(this.sources[0])}`, ...EXCLUSIONS]),
+        ]).filter(Boolean);
         const found = numberedRows(rows, /^(\d+):/, (row) => row).slice(0, MOST_GREP_LINES);
         const last = found.at(-1)?.row ?? -1;
         const lines = found.map(({ path, line }) => ({ path, line, text: this.lines(path)[line - 1] }));

@@ -48,7 +48,7 @@ export function pithTools(
 }
 
 /** A reference to lines that the context holds stands for those lines. */
-function linesIn(text: string, checkout: Checkout): ShownLine[] {
+export function linesIn(text: string, checkout: Checkout): ShownLine[] {
   const pathIn = (row: string): string | undefined => /^([^\s:,]+)(?::\d+|, )/.exec(row)?.[1];
   const rows = text.split('\n');
   const referred = numberedRows(rows, /^\[(\d+)-(?=\d+ as )/, pathIn).flatMap(({ path, line, text }) =>

@@ -2,7 +2,10 @@ import { resolve } from 'node:path';
 import { stringify } from 'smol-toml';
 import { tokenCounter } from '../../src/tokens/count.ts';
 import { heldOutFile } from '../ranking/held-out.ts';
-import { printsEveryGoldSymbol } from '../ranking/one-call.ts';
+import { Checkout } from '../replay/checkout.ts';
+import { Seen } from '../replay/episode.ts';
+import { goldOf, HEAD_LINES, hasSeen } from '../replay/gold.ts';
+import { linesIn } from '../replay/pith-host.ts';
 import { type CorpusOptions, chosenCorpora, corpusOptions, taskMeasurement } from '../support/corpus-options.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { type ScoredHit, scoreHits } from '../support/scoring.ts';
@@ -32,6 +35,7 @@ export const suite: Suite<Options> = {
       sandbox.configure(stringify({ search, embeddings: model && { local: { model: resolve(model) } } }));
       const connection = await sandbox.servePith(corpus.folder);
       const { call, client } = connection;
+      const checkout = new Checkout(corpus.folder);
       if (model) await call('reindex', { index_embeddings: true });
       for (const task of corpus.tasks) {
         for (const mode of model ? ['keyword', 'hybrid'] : ['keyword']) {
@@ -44,7 +48,9 @@ export const suite: Suite<Options> = {
           };
           if (corpus.set === 'locate') {
             const pack = await call('pack_context', args);
-            metrics.one_call = +(await printsEveryGoldSymbol(connection, corpus, task, pack.text));
+            const seen = new Seen();
+            seen.add(linesIn(pack.text, checkout));
+            metrics.one_call = +hasSeen(await goldOf(connection, checkout, task), seen, HEAD_LINES);
             metrics.pack_tokens = countTokens(pack.text);
             metrics.pack_ms = pack.ms;
           }
