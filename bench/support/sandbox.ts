@@ -30,6 +30,11 @@ export interface Connection {
 
 const CALL_TIMEOUT_MS = 600_000;
 
+const folders: string[] = [];
+process.once('exit', () => {
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
+});
+
 /** A scratch home and a clean environment, removed when the process exits. */
 export class Sandbox {
   readonly folder = mkdtempSync(join(tmpdir(), 'pith-bench-'));
@@ -40,7 +45,7 @@ export class Sandbox {
     const home = join(this.folder, 'home');
     mkdirSync(home);
     this.env = { PATH: process.env.PATH ?? '', HOME: home, PITH_HOME: pithHome ?? join(this.folder, 'pith') };
-    process.once('exit', () => rmSync(this.folder, { recursive: true, force: true }));
+    folders.push(this.folder);
     this.configure('');
   }
 

@@ -83,7 +83,6 @@ export function isStrong(weights: Weights): boolean {
 function evidenceOf({ reason, weights, pattern, place }: Cue, text: RequestText): Evidence[] {
   const early = pattern.exec({ prose: text.lead, opening: text.openings, pasted: text.pasted }[place]);
   // Any long text holds every weak cue somewhere.
-
   const match = early ?? (place === 'prose' && isStrong(weights) ? pattern.exec(text.rest) : null);
   if (!match) return [];
   // "Search is broken, add a guard" is about the fault: a later clause does not set the topic.

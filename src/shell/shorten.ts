@@ -68,8 +68,8 @@ export function shorten(
   const { shell: limits } = learned ? generosityOf(learned, topicOf(filters[0].name)) : UNADAPTED;
   const located = run.cwd && !quotesFiles ? relativeLocations(original, run.cwd) : original;
   const lines = applyFilters(filters, located, limits);
-  if (run.isPartial) {
-    const last = original.trimEnd().split('\n').pop() ?? '';
+  if (stopsShort(filters, original, run)) {
+    const last = located.trimEnd().split('\n').pop() ?? '';
     if (lines.at(-1)?.trimEnd() !== last) lines.push(last);
   }
   const handle = handleOf(run.output);
@@ -126,6 +126,16 @@ function agreesWithStatus(filters: Filter[], text: string, { exitCode, isPartial
   const saysFailed = filters.some(({ failed }) => failed?.test(text));
   if (exitCode === 0) return !saysFailed;
   return saysFailed || filters.every(({ shape, passed }) => SHAPES[shape].canBeMixed && !passed?.test(text));
+}
+
+/** A run that was killed, or died before its verdict, may have nothing but its last progress to say where. */
+function stopsShort(filters: Filter[], text: string, { exitCode = 0, isPartial }: ShellRun): boolean {
+  // 124 is the status of `timeout`, and a shell adds a signal's number to 128.
+  if (isPartial || exitCode === 124 || (exitCode > 128 && exitCode < 160)) return true;
+  return (
+    filters.some(({ passed }) => passed) &&
+    !filters.some(({ passed, failed }) => passed?.test(text) || failed?.test(text))
+  );
 }
 
 function applyFilters(filters: Filter[], original: string, limits: ShellLimits): string[] {

@@ -114,6 +114,34 @@ describe('a failure is never summarised as a success', () => {
     expect(shorten({ command: 'pytest', output, isPartial: true })?.text).toContain('test_b.py ..F.');
   });
 
+  test.each([124, 3, 0, undefined])('a run that ends before its verdict, with status %s, says where', (exitCode) => {
+    const output = `${'tests/test_a.py ........ [ 10%]\n'.repeat(20)}tests/test_hang.py .`;
+    expect(shorten({ command: 'pytest', output, exitCode })?.text).toMatch(/^tests\/test_hang.py \.\n\[/);
+  });
+
+  test('a killed build says what it was at', () => {
+    const output = `${'   Compiling small v1.0.0\n'.repeat(20)}   Compiling huge v2.0.0\n`;
+    expect(shorten({ command: 'cargo build', output, exitCode: 137 })?.text).toContain('Compiling huge');
+  });
+
+  test('pip names the package that would not build', () => {
+    const collect = (name: string) => `Collecting ${name}\n  Downloading ${name}-1.0.tar.gz (421 kB)\n`;
+    const error = '  Preparing metadata (setup.py): started\n  error: subprocess-exited-with-error\n';
+    const output = `${collect('attrs').repeat(9)}${collect('psycopg2')}${error}`;
+    expect(shorten({ command: 'pip install -r r.txt', output, exitCode: 1 })?.text).toMatch(/^Collecting: psycopg2\n/);
+  });
+
+  test.each([
+    ['{"level":30,"msg":"done"}', '{"level":50,"msg":"done"}'],
+    ['{"path":"/pay","statusCode":200}', '{"path":"/pay","statusCode":503}'],
+    ['path=/pay status=200 ms=3', 'path=/pay status=500 ms=3'],
+    ['GET /pay 200', 'GET /pay 502'],
+    ['worker exited with code 0', 'worker exited with code 137'],
+  ])('among log lines like %s, %s stays', (usual, trouble) => {
+    const run = `${usual}\n`.repeat(20);
+    expect(shorten({ command: 'docker logs web', output: `${run}${trouble}\n${run}` })?.text).toContain(trouble);
+  });
+
   test('an interrupted run shows how far it got', () => {
     const output = fixture('go/go-test-v.pass').output.replace(/(=== RUN {3}TestMerges\n)[\s\S]*/, '$1');
     expect(shown({ command: 'go test -v', output, isPartial: true })).toMatch(/^=== RUN {3}TestMerges\n\[/);
@@ -256,6 +284,7 @@ describe('recognising commands', () => {
     'for f in a b; do git log $f; done',
     'git show HEAD',
     'git log --format=%H',
+    'git log -3 -U1',
     'git status --porcelain',
     'jq . a.json',
     'kubectl get pods -o yaml',

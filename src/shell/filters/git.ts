@@ -21,7 +21,8 @@ export const GIT_FILTERS: readonly Filter[] = [
     name: 'git log',
     shape: 'listing',
     commands: ['git log'],
-    unless: /(^| )(-[puzL]|--(patch|format|pretty|oneline|graph|date|raw|numstat|show-signature))/,
+    unless:
+      /(^| )(-\d*[puzLUWc]|--(patch|unified|cc\b|word-diff|color-words|format|pretty|oneline|graph|date|raw|numstat|show-signature))/,
     rewrite: [
       [
         /^commit ([\da-f]{10})[\da-f]{30,54}(.*)\n(?:(Merge: .*)\n)?Author: (.*) <.*>\nDate: +\w+ (\w+ \d+) (\d+:\d+):\d+ (\d+) \S+\n\n {4}/gm,

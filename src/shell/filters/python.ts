@@ -111,7 +111,11 @@ export const PYTHON_FILTERS: readonly Filter[] = [
       /^Requirement already satisfied: .* \(from (?!-r )|^\s*━+ |^\[notice\] /,
       /: (started|finished with status 'done')$/,
     ],
-    rewrite: [[/^(Requirement already satisfied: \S+) in \S+/gm, '$1']],
+    rewrite: [
+      [/^(Requirement already satisfied: \S+) in \S+/gm, '$1'],
+      // The report of a failed build does not name the package.
+      [/^(Collecting|Obtaining) (?=.*\n(?: {2}.*\n){0,20} {2}(?:error|ERROR): )/gm, '$1: '],
+    ],
   },
   { name: 'pip list', shape: 'table', commands: ['pip list'], drop: [/^-+( -+)+$|^\[notice\] /] },
   {
