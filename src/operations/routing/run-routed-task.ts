@@ -28,6 +28,7 @@ const input = z.object({
 });
 
 type Input = z.output<typeof input>;
+type PricedPlan = Plan<Candidate & { block: string }>;
 
 export const runRoutedTask = defineOperation({
   name: 'run_routed_task',
@@ -47,21 +48,22 @@ export const runRoutedTask = defineOperation({
     ]);
     const { root } = call.repositories.find(input.repo_id);
     const { mode, tier } = classify(input.request, input.repository);
-    const plan = await plannedContext(input, input.context_budget_tokens ?? MODE_PROFILES[mode].budgetTokens, call);
-    const attached = `${plural(plan.selected.length, 'piece')} of context (${plan.tokens} tokens)`;
     const { signal, onStatus } = call.session;
-    onStatus?.(`${mode}, ${tier} tier, ${attached}`);
     const { command, models } = call.config.runner;
-    const blocks = plan.selected.map(({ block }) => block);
-    const prompt = promptFor(input.request, blocks);
-    const timeoutMs = input.timeout_ms;
+    let plan: PricedPlan = { selected: [], omitted: [], tokens: 0 };
+    const attached = (): string => `${plural(plan.selected.length, 'piece')} of context (${plan.tokens} tokens)`;
     const result = await runCodex({
       command,
       root,
-      prompt,
+      async prompt() {
+        plan = await plannedContext(input, input.context_budget_tokens ?? MODE_PROFILES[mode].budgetTokens, call);
+        onStatus?.(`${mode}, ${tier} tier, ${attached()}`);
+        const blocks = plan.selected.map(({ block }) => block);
+        return promptFor(input.request, blocks);
+      },
       tier,
       pinnedModel: models[tier],
-      timeoutMs,
+      timeoutMs: input.timeout_ms,
       signal,
       onStatus,
     });
@@ -77,7 +79,7 @@ export const runRoutedTask = defineOperation({
         const cut = shown < pieces.length ? `… (cut here; for the rest: codex resume ${threadId})` : '';
         const answer = pieces.slice(0, shown).join('') + cut;
         return {
-          text: [answer || 'Codex gave no message.', '', ...footer(result, `${mode}, ${attached}`)].join('\n'),
+          text: [answer || 'Codex gave no message.', '', ...footer(result, `${mode}, ${attached()}`)].join('\n'),
           data: {
             model_id: model,
             reasoning_effort: effort ?? null,
@@ -98,7 +100,7 @@ export const runRoutedTask = defineOperation({
 });
 
 /** Every candidate is priced by its real text, so a wrong `tokens` cannot break the budget. */
-async function plannedContext(input: Input, budget: number, call: Call): Promise<Plan<Candidate & { block: string }>> {
+async function plannedContext(input: Input, budget: number, call: Call): Promise<PricedPlan> {
   const countTokens = await tokenCounter();
   const offered: GivenCandidate[] = [...input.context_candidates];
   if (input.discover_context && budget > 0) {

@@ -12,7 +12,8 @@ export interface CodexTask {
   /** The program and any arguments before `app-server`. */
   command: string[];
   root: string;
-  prompt: string;
+  /** Called while Codex starts. Its time does not count toward the limit. */
+  prompt(): Promise<string>;
   tier: Tier;
   pinnedModel?: string;
   timeoutMs: number;
@@ -45,10 +46,12 @@ export async function runCodex(task: CodexTask): Promise<CodexResult> {
   const report = (status: string): void => task.onStatus?.(clip(presentable(status), MAX_STATUS_LENGTH));
   const transcript = new Transcript(report);
   const server = new AppServer(task.command, stop.signal, transcript);
-  const timer = setTimeout(() => stop.abort(timedOut), timeoutMs);
+  let timer: NodeJS.Timeout | undefined;
   signal?.addEventListener('abort', cancel);
   let runningTurn: { threadId: string; turnId: string } | undefined;
   try {
+    const text = await task.prompt();
+    timer = setTimeout(() => stop.abort(timedOut), timeoutMs);
     await handshake(server, root);
     const choice = chooseModel(await listModels(server), task.tier, task.pinnedModel);
     report(`Using ${choice.model}${choice.effort ? ` at ${choice.effort} effort` : ''}`);
@@ -57,7 +60,7 @@ export async function runCodex(task: CodexTask): Promise<CodexResult> {
     const { thread, model } = await server.request<{ thread: { id: string }; model?: string }>('thread/start', started);
     const threadId = thread.id;
     transcript.threadId = threadId;
-    const input = [{ type: 'text', text: task.prompt, text_elements: [] }];
+    const input = [{ type: 'text', text, text_elements: [] }];
     const { turn } = await server.request<{ turn: Turn }>('turn/start', { threadId, input, effort: choice.effort });
     runningTurn = { threadId, turnId: turn.id };
     const outcome = await Promise.race([transcript.completed, server.failure]);
