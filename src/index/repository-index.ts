@@ -28,7 +28,7 @@ export interface UpdateOptions {
   full?: boolean;
   /** Hash every file, whatever its stamp says. */
   verifyHashes?: boolean;
-  /** Only find what would be read. */
+  /** Only find what would change. */
   dryRun?: boolean;
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
@@ -40,6 +40,8 @@ export interface UpdateSummary {
   removed: string[];
   /** Files whose content the index had not seen. */
   parsed: number;
+  /** In a dry run, whether there is anything to store, if only the new stamp of a touched file. */
+  isOutdated?: boolean;
 }
 
 // Larger updates take a lock, so that servers that start together do not all parse the same files.
@@ -206,15 +208,16 @@ export class RepositoryIndex {
     this.built = undefined;
   }
 
-  private preview(outdated: string[], { verifyHashes, config }: UpdateOptions): UpdateSummary {
-    const mayDiffer = (path: string): boolean =>
-      !verifyHashes || this.records.get(path)?.content?.key !== keyOnDisk(this.root, path, config.index);
+  private preview(outdated: string[], { config }: UpdateOptions): UpdateSummary {
+    const differs = (path: string): boolean =>
+      this.records.get(path)?.content?.key !== keyOnDisk(this.root, path, config.index);
     const onDisk = outdated.filter((path) => this.tree.files.has(path));
     return {
       added: onDisk.filter((path) => !this.records.has(path)),
-      changed: onDisk.filter((path) => this.records.has(path) && mayDiffer(path)),
+      changed: onDisk.filter((path) => this.records.has(path) && differs(path)),
       removed: outdated.filter((path) => !this.tree.files.has(path)),
       parsed: 0,
+      isOutdated: outdated.length > 0,
     };
   }
 

@@ -57,8 +57,8 @@ async function runIndex(
     await setTimeout(WATCH_INTERVAL_MS);
     for (const id of ids) {
       const config = engine.configFile.current();
-      const { added, changed, removed } = await engine.indexOf(repositories.find(id)).update({ config, dryRun: true });
-      if (added.length + changed.length + removed.length)
+      const { isOutdated } = await engine.indexOf(repositories.find(id)).update({ config, dryRun: true });
+      if (isOutdated)
         await reindex(id, {
           full: false,
           verify_hashes: false,

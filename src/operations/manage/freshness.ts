@@ -1,12 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { IndexedFile } from '../../index/snapshot.ts';
 import { indexPath } from '../../index/store.ts';
 import { roleOf } from '../../search/file-roles.ts';
 import { childrenOf } from '../../storage/listing.ts';
 import { sum } from '../../support/collections.ts';
-import { sha256 } from '../../support/text.ts';
-import { readJailed } from '../../workspace/jail.ts';
 import type { Repository } from '../../workspace/repositories.ts';
 import type { Engine } from '../engine.ts';
 
@@ -27,9 +24,8 @@ export async function freshnessOf(engine: Engine, repository: Repository): Promi
   const index = engine.indexOf(repository);
   const { added, changed, removed } = await index.update({ config: engine.configFile.current(), dryRun: true });
   if (!index.run) return { state: 'not_indexed' };
-  const snapshot = index.snapshot();
-  const outdated = [...added, ...removed, ...changed.filter((path) => !isAsIndexed(root, snapshot.fileAt(path)))];
-  const { files } = snapshot;
+  const outdated = [...added, ...removed, ...changed];
+  const { files } = index.snapshot();
   return {
     state:
       outdated.length === 0 ? 'fresh' : outdated.every((path) => roleOf(path) === 'docs') ? 'docs_changed' : 'stale',
@@ -40,13 +36,4 @@ export async function freshnessOf(engine: Engine, repository: Repository): Promi
       indexedAt: index.run.finishedAt,
     },
   };
-}
-
-/** A file that was only touched has a new stamp and the same bytes. */
-function isAsIndexed(root: string, file: IndexedFile | undefined): boolean {
-  try {
-    return !!file && sha256(readJailed(root, file.path, file.size).bytes) === file.hash;
-  } catch {
-    return false;
-  }
 }

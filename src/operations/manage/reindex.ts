@@ -23,7 +23,7 @@ export const reindex = defineOperation({
   followups: ['get_index_status'],
   input: z.object({
     repo_id: repoId,
-    dry_run: z.boolean().default(false).describe('Only report what would be read'),
+    dry_run: z.boolean().default(false).describe('Only report what would change'),
     full: z.boolean().default(false).describe('Parse every file again'),
     verify_hashes: z.boolean().default(false).describe('Hash every file, whatever its size and times say'),
     workers: z.int().min(1).max(64).optional().describe('Parser threads'),
