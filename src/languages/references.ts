@@ -97,31 +97,52 @@ function pack(matches: Match[], variants: readonly string[]): number[] {
   return numbers;
 }
 
-/** In source order, outer constructs first. */
-export function rowsOf({ rows }: References, role: Role): Row[] {
-  const numbers = rows[role] ?? [];
-  const unpacked: Row[] = [];
-  let [at, start] = [0, 0];
-  const part = (isPresent: number): Span | undefined => {
-    if (!isPresent) return undefined;
-    const from = start + numbers[at++];
-    return [from, from + numbers[at++]];
-  };
-  while (at < numbers.length) {
-    const head = numbers[at++];
-    start += numbers[at++];
-    unpacked.push({
-      variant: VARIANTS[role][head >> PARTS],
-      start,
-      end: start + numbers[at++],
-      name: part(head & 1),
-      type: part(head & 2),
-      value: part(head & 4),
-      body: part(head & 8),
-      receiver: part(head & 16),
-    });
+/** The rows of one role, in source order with outer constructs first. Each is unpacked when it is asked for. */
+export class Rows {
+  readonly starts: number[] = [];
+  private readonly places: number[] = [];
+  private readonly numbers: number[];
+
+  constructor(
+    { rows }: References,
+    private readonly role: Role,
+  ) {
+    const numbers = rows[role] ?? [];
+    this.numbers = numbers;
+    for (let at = 0, start = 0; at < numbers.length; at += 3) {
+      start += numbers[at + 1];
+      this.places.push(at);
+      this.starts.push(start);
+      for (let parts = numbers[at] % (1 << PARTS); parts; parts &= parts - 1) at += 2;
+    }
   }
-  return unpacked;
+
+  at(index: number): Row {
+    const { numbers } = this;
+    const start = this.starts[index];
+    const place = this.places[index];
+    const head = numbers[place];
+    let at = place + 3;
+    const part = (): Span => {
+      const from = start + numbers[at++];
+      return [from, from + numbers[at++]];
+    };
+    return {
+      variant: VARIANTS[this.role][head >> PARTS],
+      start,
+      end: start + numbers[place + 2],
+      name: head & 1 ? part() : undefined,
+      type: head & 2 ? part() : undefined,
+      value: head & 4 ? part() : undefined,
+      body: head & 8 ? part() : undefined,
+      receiver: head & 16 ? part() : undefined,
+    };
+  }
+}
+
+export function rowsOf(references: References, role: Role): Row[] {
+  const rows = new Rows(references, role);
+  return rows.starts.map((_, index) => rows.at(index));
 }
 
 /** Where the last name of `a.b.c` starts. */
@@ -149,6 +170,7 @@ export function referenceKeys(text: string, captures: Captures, { imports }: Ref
   for (const { parts } of captures.of('extends')) {
     if (parts.name) keys.add(baseKey(lastSegment(text.slice(...parts.name).replace(/<[\s\S]*/, ''))));
   }
+  for (const { span, parts } of captures.of('package')) keys.add(packageKey(text.slice(...(parts.name ?? span))));
   for (const { module, variant, name, alias } of imports) {
     keys.add(variant === 'global' ? GLOBAL_IMPORT_KEY : importKey(module));
     if (name) keys.add(importKey(name));
@@ -173,6 +195,11 @@ export function aliasKey(name: string): string {
 /** Of the files that give a type a base away from its definition. */
 export function baseKey(name: string): string {
   return `base:${name}`;
+}
+
+/** Of the files that declare a package whose name ends as this one does. */
+export function packageKey(name: string): string {
+  return `package:${lastSegment(name)}`;
 }
 
 /** Of the files that import a module whose specifier, or path, ends as this one does. */
