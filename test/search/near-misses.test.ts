@@ -29,6 +29,11 @@ test('a misspelt name leads to the right one, and the reply says so', async () =
   expect(await project.search('zebra')).toEqual([]);
 });
 
+test('a name that lies outside the path is not called undefined', async () => {
+  const { structured } = await new Project(FILES).call('search_source', { query: 'send', path: '*.yml' });
+  expect(structured).toMatchObject({ hits: [], warnings: [] });
+});
+
 test('a glob finds files, and the matching lines of a symbol share its heading', async () => {
   const project = new Project(FILES);
   expect(await project.search('*.yml')).toEqual(['.github/ci.yml']);

@@ -80,7 +80,8 @@ export function warnIfWeak(call: Call, query: Query, scopes: Scope[], rankings: 
     total > 0 && effectiveMode !== 'semantic' ? [holdsLittle(scopes[index], query, strength)] : [],
   );
   const isWeak = verdicts.length > 0 && !verdicts.includes(false);
-  const finding = query.shape.name ? 'Nothing is defined with that name.' : 'No place holds much of the query.';
+  const where = scopes.some(({ filter }) => filter) ? ' in that path' : '';
+  const finding = query.shape.name ? `Nothing${where} is defined with that name.` : 'No place holds much of the query.';
   if (isWeak) call.warnings.set('weak_match', `${finding} These are the closest.`);
   return isWeak;
 }

@@ -106,8 +106,10 @@ async function find(call: Call, scopes: Scope[], input: Input): Promise<Found> {
     parseQuery(query).shape.name && !query.includes('/')
       ? scopes.flatMap(({ snapshot }) => similarNames(snapshot, query.trim()))
       : [];
-  if (!meant) return ranked;
+  // A name that is spelt right may only lie outside `path`.
+  if (!meant || meant === query.trim()) return ranked;
   const corrected = await findRanked(call, scopes, { ...input, query: meant }, mode);
+  if (corrected.total === 0) return ranked;
   call.warnings.set('weak_match', `Nothing is defined with that name. These are the hits for ${meant}.`);
   return { ...corrected, data: { ...corrected.data, corrected_query: meant } };
 }
