@@ -181,14 +181,14 @@ export class Tree {
   private visit(prefix: string, name: string, folder: Folder): void {
     if (VERSION_CONTROL.has(name) || this.skipped.has(prefix)) return;
     const stats = lstatOrNothing(`${this.root}/${prefix}${name}`);
-    if (!stats) return;
-    const path = prefix + name + (stats.isDirectory() ? '/' : '');
+    if (!stats && !isMisnamed(`${this.root}/${prefix}`, name)) return;
+    const path = prefix + name + (stats?.isDirectory() ? '/' : '');
     const fromTop = this.topPrefix + path;
     const ignored = folder.trackedOnly || folder.git.ignores(fromTop);
     if (ignored && !this.tracked.has(fromTop)) return;
     folder.names.add(name);
-    const reason = folder.pith.ignores(fromTop) ? '.pithignore' : reasonToSkip(path, name, stats);
-    if (reason) this.skipped.set(path, reason);
+    const reason = folder.pith.ignores(fromTop) ? '.pithignore' : stats && reasonToSkip(path, name, stats);
+    if (reason || !stats) this.skipped.set(path, reason ?? 'name is not UTF-8');
     else if (stats.isDirectory()) this.scanFolder(path, { ...folder, trackedOnly: ignored });
     else {
       this.files.set(path, stampOf(stats));
@@ -214,6 +214,11 @@ function reasonToSkip(path: string, name: string, stats: Stats): string | undefi
   if (isSecretFile(path)) return 'secret';
   if (stats.isDirectory()) return DEPENDENCY_FOLDERS.has(name) ? 'dependency folder' : undefined;
   return stats.isFile() ? undefined : 'not a regular file';
+}
+
+/** Such a name is listed with a replacement character, by which it cannot be opened. */
+function isMisnamed(folder: string, name: string): boolean {
+  return name.includes('\ufffd') && existsSync(folder) && readdirSync(folder).includes(name);
 }
 
 function lstatOrNothing(path: string): Stats | undefined {

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { isSecretFile } from '../../src/workspace/secret-files.ts';
 import { Project } from '../support/project.ts';
@@ -46,6 +46,14 @@ test('every skipped file is listed with its reason', async () => {
   expect(await project.indexedPaths()).toEqual(['.env.example', '.pithignore']);
   project.configure('[index]\nmax_file_bytes = 4000000');
   expect(await project.indexedPaths()).toContain('big.txt');
+});
+
+test.runIf(process.platform === 'linux')('a name that is not UTF-8 is listed, unless it is ignored', async () => {
+  const project = new Project({ '.gitignore': '*.log' });
+  for (const name of ['café.py', 'café.log']) writeFileSync(Buffer.from(project.path(name), 'latin1'), 'a = 1');
+  expect(await skipped(project)).toEqual({ 'caf\ufffd.py': 'name is not UTF-8' });
+  execFileSync('sh', ['-c', 'rm caf*'], { cwd: project.root });
+  expect(await skipped(project)).toEqual({});
 });
 
 test('parent rules apply in a subfolder, and only an unignored child repository is added', async () => {
