@@ -1,9 +1,9 @@
-import { statSync } from 'node:fs';
+import { accessSync, constants as fileConstants, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { constants } from 'node:os';
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type * as sqlite from '@photostructure/sqlite';
-import { codeOf, diskFull, messageOf, NO_ROOM_CODES, PithError } from '../support/error.ts';
+import { asPithError, codeOf, diskFull, messageOf, NO_ROOM_CODES, PithError } from '../support/error.ts';
 import { removePath } from '../support/locked-files.ts';
 import { touchPrivateFile } from './private-files.ts';
 
@@ -235,6 +235,13 @@ function explain(error: unknown, path: string): unknown {
   const { message, systemErrno = 0 } = error as Error & { systemErrno?: number };
   if (/disk is full/.test(message) || NO_ROOM_CODES.some((code) => constants.errno[code] === systemErrno)) {
     return diskFull(`${basename(path)} cannot be written`);
+  }
+  try {
+    if (/readonly database|unable to open/.test(message)) {
+      for (const needed of [dirname(path), path]) accessSync(needed, fileConstants.W_OK);
+    }
+  } catch (cause) {
+    if (codeOf(cause) !== 'ENOENT') return asPithError(cause);
   }
   return new PithError('storage_failed', `${basename(path)}: ${message}`);
 }

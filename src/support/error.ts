@@ -19,6 +19,8 @@ export function codeOf(error: unknown): string | undefined {
 /** A full disk, a spent quota, or the limit on a file's size. */
 export const NO_ROOM_CODES = ['ENOSPC', 'EDQUOT', 'EFBIG'] as const;
 
+const NO_RIGHT_CODES = ['EACCES', 'EROFS'];
+
 export function diskFull(cause: string): PithError {
   return new PithError('disk_full', `The disk is full, or a quota is reached: ${cause}. Make room, then try again.`);
 }
@@ -27,6 +29,13 @@ export function diskFull(cause: string): PithError {
 export function asPithError(error: unknown): PithError {
   if (error instanceof PithError) return error;
   if (NO_ROOM_CODES.some((code) => code === codeOf(error))) return diskFull(messageOf(error));
+  if (NO_RIGHT_CODES.includes(codeOf(error) ?? '')) {
+    const fix = "If that is Pith's own state, as in a sandbox, allow writing there or set PITH_HOME to another folder.";
+    return new PithError('permission_denied', `${messageOf(error)}. ${fix}`);
+  }
+  if (codeOf(error) === 'ENOENT' && messageOf(error).includes('uv_cwd')) {
+    return new PithError('not_found', 'The working directory has been deleted. Change to one that exists.');
+  }
   return new PithError('internal_error', messageOf(error));
 }
 

@@ -52,7 +52,7 @@ function openedGate({ engine, operation }: Call): ReturnType<typeof openGate> | 
   } catch (error) {
     if (operation.name === 'diagnose') return undefined;
     const { code, message } = asPithError(error);
-    if (code === 'disk_full' || code === 'newer_format') throw error;
+    if (['disk_full', 'permission_denied', 'newer_format'].includes(code)) throw error;
     throw new PithError(
       'governance_unavailable',
       `Cannot open the rules for agents in ${engine.paths.data}: ${message}`,
