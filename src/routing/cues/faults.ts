@@ -148,7 +148,7 @@ export const FAULT_CUES: Cue[] = [
     {
       en: `corrupt*, data loss, (?:los(?:es|ing|t)|drop(?:s|ping|ped)) (?:\\w+ )?(?:messages|events|writes|jobs|records|data|packets),
       (?:messages|events|writes|jobs|records) ~ (?:lost|dropped|missing|out of order|twice), out of sync, drift(?:s|ing|ed), diverg(?:e|es|ing),
-      (?:double|twice).charg*, charged twice, (?:another|other|someone) (?:user|customer|tenant|else)s (?:data|\\w+), desync*, out of step, duplicate (?:orders|charges|payments|messages|events|jobs|emails|invoices), (?:processed|sent|delivered|executed|charged|billed) (?:twice|more than once), user b*, wrong (?:tenant|customers|users) data`,
+      (?:double|twice).charg*, charged twice, (?:another|other|someone) (?:user|customer|tenant|else)s (?:data|\\w+), desync*, out of step, duplicate (?:orders|charges|payments|messages|events|jobs|emails|invoices), (?:processed|sent|delivered|executed|charged|billed) (?:twice|more than once), user bs?, wrong (?:tenant|customers|users) data`,
       pt: `corromp*, perda de dados, perd(?:e|endo) (?:\\w+ )?(?:mensage|evento|dado|registro)*, inconsistente*, divergen*, dessincroniz*, fora de ordem, de outro (?:usuario|cliente), dados de outr[oa], duplicidade, se perdem, cobrad[oa]s? (?:2x|duas vezes|em dobro), processad[oa]s? (?:2x|duas vezes)`,
       zh: `不一致, 对不上, 丢(?:失|消息|数据), 数据~(?:损坏|错乱|丢), 重复(?:消费|扣|执行|下单), 乱序, 脏数据, 串号, 别人的(?:数据|订单|信息), 重复(?:订单|发送|推送|入库), 之间丢, 不同步`,
     },
