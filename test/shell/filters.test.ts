@@ -119,6 +119,12 @@ describe('a failure is never summarised as a success', () => {
     expect(shorten({ command: 'pytest', output, exitCode })?.text).toMatch(/^tests\/test_hang.py \.\n\[/);
   });
 
+  test("make's built-in compile lines go, and the linker's error stays", () => {
+    const compiles = Array.from({ length: 9 }, (_, n) => `cc    -c -o f${n}.o f${n}.c\n`).join('');
+    const error = "m.c:(.text+0x5): undefined reference to `g'\nmake: *** [Makefile:2: all] Error 1\n";
+    expect(shown({ command: 'make', output: compiles + error, exitCode: 2 }).startsWith(error)).toBe(true);
+  });
+
   test('a killed build says what it was at', () => {
     const output = `${'   Compiling small v1.0.0\n'.repeat(20)}   Compiling huge v2.0.0\n`;
     expect(shorten({ command: 'cargo build', output, exitCode: 137 })?.text).toContain('Compiling huge');

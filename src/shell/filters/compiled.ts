@@ -20,7 +20,7 @@ const RUSTC_REWRITES = [PLACE_FIRST, SUGGESTION, SECOND_PLACE, LABELS_ONLY];
 const CARGO_TEST_PROGRESS = /^test .* \.\.\. (ok|ignored.*)$|^running \d+ tests?$|^[.i]+( \d+\/\d+)?$/;
 
 const COMPILER_LINE =
-  /^(\S*\/)?(cc|c\+\+|gcc|g\+\+|clang|clang\+\+|ar|ranlib)(-\d+)? (-|\w+ \S+\.a\b)(?!.*\b(error|warning):)/;
+  /^(\S*\/)?(cc|c\+\+|gcc|g\+\+|clang|clang\+\+|ar|ranlib)(-\d+)? +(-|\w+ \S+\.a\b)(?!.*\b(error|warning):)/;
 
 export const COMPILED_FILTERS: readonly Filter[] = [
   {
