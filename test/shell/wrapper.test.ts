@@ -157,7 +157,8 @@ describe.skipIf(process.platform === 'win32')('pith -c', () => {
     const child = spawn(process.execPath, [PITH, '-c', './pytest'], { cwd: project.root, env: project.env });
     const stdout = Buffer.concat(await child.stdout.toArray()).toString();
     const store = new RecoveryStore(join(project.pithHome, 'state'));
-    const restored = stdout.replace(/^\[.*(sh:\d+)\]\n/gm, (_, handle) => store.read(handle));
+    // A batch has no verdict, so it is shown as its last line and its handle.
+    const restored = stdout.replace(/^.*\n\[.*(sh:\d+)\]\n/gm, (_, handle) => store.read(handle));
     expect(stdout.length).toBeLessThan(6_000_000);
     expect(restored.length).toBe(14_000_000);
   });

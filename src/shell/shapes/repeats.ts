@@ -2,7 +2,7 @@ const TROUBLE_IN_WORDS =
   /err(or)?\b|fail|fatal|panic|exception|warn|denied|refused|crash|backoff|pending|killed|evicted|unhealthy|not ?ready/;
 /** An HTTP status, an exit status, or a level as pino and Bunyan write it. */
 const TROUBLE_IN_NUMBERS =
-  /(\s|(status|code)\W{1,4})[45]\d\d(?![\w.])|\bexit(ed)?( with)?[ _]?(code|status)?\W{1,4}[1-9]|"level": ?[456]0\b/;
+  /\s[45]\d\d\s|((status|code)\W{1,4}|\s\/\S{0,200} )[45]\d\d\b|\bexit(ed)?( with)?[ _]?(code|status)?\W{1,4}[1-9]|"level": ?[456]0\b/;
 export const TROUBLE = new RegExp(`${TROUBLE_IN_WORDS.source}|${TROUBLE_IN_NUMBERS.source}`, 'i');
 
 const SHORTEST_FOLD = 4;
