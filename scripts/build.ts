@@ -1,13 +1,12 @@
 import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
-import { QUICK_COMMANDS } from '../src/cli/quick.ts';
+import { type BuildOptions, build } from 'esbuild';
 import { grammarFile, LANGUAGES } from '../src/languages/table.ts';
 import { buildDashboard } from './dashboard.ts';
 import { assemble } from './kernels.ts';
 import { thirdPartyNotices } from './notices.ts';
-import { buildQuick } from './quick.ts';
 import { buildRankTables } from './rank-tables.ts';
+import { buildQuickScript, buildScript, scriptFile } from './script-bundle.ts';
 
 const common = {
   bundle: true,
@@ -23,50 +22,25 @@ const common = {
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
 } satisfies BuildOptions;
 
-// Importing `node:process` opens standard input and makes it non-blocking, and a slow pipe then fails with EAGAIN.
-const globalProcess: Plugin = {
-  name: 'global-process',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^(node:)?process$/ }, () => ({ path: 'process', namespace: 'global' }));
-    bundler.onLoad({ filter: /./, namespace: 'global' }, () => ({ contents: 'module.exports = process' }));
-  },
-};
-
 rmSync('dist', { recursive: true, force: true });
-const [program, worker] = await Promise.all([
-  build({
-    ...common,
-    entryPoints: {
-      'chunks/program': 'src/cli/program.ts',
-      'chunks/proxy-worker': 'src/proxy/worker.ts',
-      'chunks/dashboard-worker': 'src/http/dashboard/worker.ts',
-      'chunks/brief': 'src/memory/brief.ts',
-    },
-    outdir: 'dist',
-    splitting: true,
-    plugins: [globalProcess],
-    chunkNames: 'chunks/[name]-[hash]',
-  }),
-  build({ ...common, entryPoints: ['src/index/worker.ts'], outfile: 'dist/chunks/worker.js' }),
+const workers = await build({
+  ...common,
+  entryPoints: { worker: 'src/index/worker.ts', 'proxy-worker': 'src/proxy/worker.ts' },
+  outdir: 'dist/chunks',
+});
+const scripts = await Promise.all([
+  buildScript('program', common),
+  ...['wrap', 'hook', 'forward'].map((name) => buildQuickScript(name, common)),
 ]);
-const quickInputs = await Promise.all(
-  [...QUICK_COMMANDS.values(), 'forward'].map((name) => buildQuick(`src/cli/${name}.ts`, common)),
-);
 
-const linkProgram: Plugin = {
-  name: 'link-program',
-  setup: (bundler) =>
-    bundler.onResolve({ filter: /program\.ts$/ }, () => ({ path: './chunks/program.js', external: true })),
-};
-// The daemon tells builds apart by this file, and the program names all its chunks by their hashes.
-const programHash = createHash('sha256').update(readFileSync('dist/chunks/program.js')).digest('hex');
+// The daemon tells builds apart by this file.
+const programHash = createHash('sha256').update(readFileSync(scriptFile('program'))).digest('hex');
 await build({
   ...common,
   entryPoints: ['src/cli/main.ts'],
   outfile: 'dist/pith.js',
   format: 'cjs',
   banner: { js: `#!/usr/bin/env node\n// ${programHash}` },
-  plugins: [linkProgram],
 });
 writeFileSync('dist/package.json', '{ "type": "commonjs" }');
 writeFileSync('dist/chunks/package.json', '{ "type": "module" }');
@@ -97,8 +71,8 @@ for (const file of [
 }
 writeFileSync('dist/index-format', format.digest('hex').slice(0, 12));
 
-const bundled = [program, worker].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const bundled = [workers, ...scripts.flat()].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(
   'dist/THIRD-PARTY-NOTICES.txt',
-  thirdPartyNotices([...bundled, ...quickInputs.flat(), ...grammars.values()]),
+  thirdPartyNotices([...bundled, ...grammars.values()]),
 );

@@ -5,6 +5,7 @@ import { COMMANDS, type CommandEntry } from './commands.ts';
 import { printError } from './output.ts';
 
 export async function runProgram(args: string[]): Promise<void> {
+  if (args[0] === 'dashboard-worker' && process.send) return void (await import('../http/dashboard/worker.ts'));
   const program = new Command('pith').description('A local context engine for coding agents.').version(VERSION);
   program.enablePositionalOptions().showSuggestionAfterError();
   program.addHelpText('after', '\nRun a command and shorten its output:\n  pith -c "npm test"');

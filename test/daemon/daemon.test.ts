@@ -40,7 +40,7 @@ function traced(project: Project, args: string[], env = {}) {
 /** A daemon from another installation, whose version is as given. */
 function otherInstallation(project: Project, version: string) {
   const dist = join(project.scratch, version, 'dist');
-  cpSync(builtFile(), dist, { recursive: true, filter: (path) => !path.endsWith('.wasm') });
+  cpSync(builtFile(), dist, { recursive: true, filter: (path) => !/\.(wasm|bytecode)$/.test(path) });
   writeFileSync(join(dist, '..', 'package.json'), '{"type": "module"}');
   symlinkSync(resolve('node_modules'), join(dist, '..', 'node_modules'));
   for (const chunk of readdirSync(join(dist, 'chunks')).map((name) => join(dist, 'chunks', name))) {

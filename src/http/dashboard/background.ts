@@ -62,7 +62,7 @@ export class Background {
   }
 
   private start(): ChildProcess {
-    const child = fork(builtFile('chunks', 'dashboard-worker.js'), [this.life], {
+    const child = fork(builtFile('pith.js'), ['dashboard-worker', this.life], {
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });
     const kill = (): boolean => child.kill('SIGKILL');

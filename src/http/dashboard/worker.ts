@@ -7,7 +7,7 @@ import { dashboardSession } from './session.ts';
 
 const PROGRESS_INTERVAL_MS = 100;
 
-const engine = new Engine({ longLived: process.argv[2] === 'long' });
+const engine = new Engine({ longLived: process.argv[3] === 'long' });
 
 process.on('disconnect', () => process.exit());
 process.on('message', async ({ id, action, input, adminToken, ...caller }: Task & { id: number }) => {
