@@ -29,12 +29,21 @@ const workers = await build({
   outdir: 'dist/chunks',
 });
 const scripts = await Promise.all([
+  build({
+    ...common,
+    format: 'cjs',
+    banner: {},
+    entryPoints: ['src/workspace/walk-worker.ts'],
+    outfile: 'dist/chunks/walk-worker.cjs',
+  }),
   buildScript('program', common),
   ...['wrap', 'hook', 'forward'].map((name) => buildQuickScript(name, common)),
 ]);
 
 // The daemon tells builds apart by this file.
-const programHash = createHash('sha256').update(readFileSync(scriptFile('program'))).digest('hex');
+const programHash = createHash('sha256')
+  .update(readFileSync(scriptFile('program')))
+  .digest('hex');
 await build({
   ...common,
   entryPoints: ['src/cli/main.ts'],
@@ -72,7 +81,4 @@ for (const file of [
 writeFileSync('dist/index-format', format.digest('hex').slice(0, 12));
 
 const bundled = [workers, ...scripts.flat()].flatMap(({ metafile }) => Object.keys(metafile.inputs));
-writeFileSync(
-  'dist/THIRD-PARTY-NOTICES.txt',
-  thirdPartyNotices([...bundled, ...grammars.values()]),
-);
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices([...bundled, ...grammars.values()]));

@@ -9,10 +9,10 @@ export async function buildRankTables(folder: string): Promise<void> {
   mkdirSync(folder, { recursive: true });
   for (const tokenizer of TOKENIZERS) {
     const tokens: Token[] = (await import(`gpt-tokenizer/bpeRanks/${tokenizer}`)).default;
-    const others: Record<number, Token> = {};
+    const others: [number, Token][] = [];
     const rankOf = new Map<number, number>();
     tokens.forEach((token, rank) => {
-      if (typeof token !== 'string' || Buffer.byteLength(token) === 1) others[rank] = token;
+      if (typeof token !== 'string' || Buffer.byteLength(token) === 1) others.push([rank, token]);
       else if (rankOf.has(hashTerm(token))) throw new Error(`Two tokens of ${tokenizer} have one hash.`);
       else rankOf.set(hashTerm(token), rank);
     });

@@ -45,11 +45,12 @@ export async function buildScript(name: string, common: BuildOptions, plugins: P
     plugins: [...plugins, plainDefaults, globalProcess],
     write: false,
   });
-  // esbuild leaves other characters in regular expressions, and one of them makes the whole file slow to decode.
+  // ASCII needs no decoding, but esbuild leaves other characters in regular expressions.
   const code = built.outputFiles[0].text.replace(
     /(?<!\\)[\u0080-\uffff]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
+  if (/[\u0080-\uffff]/.test(code)) throw new Error(`The script ${name} is not ASCII.`);
   const hash = createHash('sha256').update(code).digest('hex').slice(0, HASH_LENGTH);
   writeFileSync(scriptFile(name), `/*${hash}*/(function (require, module, __filename) {${code}\n})`);
   return built;

@@ -19,7 +19,7 @@ export class CachedScript {
     private readonly filename: string,
     use: string,
   ) {
-    this.source = readFileSync(filename, 'utf8');
+    this.source = readFileSync(filename, 'latin1');
     this.cacheFile = `${filename}.${this.source.slice(2, 2 + HASH_LENGTH)}.${use}.${process.versions.v8}.bytecode`;
     const cachedData = existsSync(this.cacheFile) ? readFileSync(this.cacheFile) : undefined;
     this.script = new Script(this.source, { filename, cachedData });

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
 import type { Span } from '../languages/facts.ts';
 import { type ImportFact, importKey } from '../languages/references.ts';
-import { termsIn } from '../search/ranking/statistics.ts';
+import { termsIn } from '../search/ranking/paths.ts';
 import { memoized } from '../support/collections.ts';
 import { rulesFor } from './languages/index.ts';
 import { folderOf } from './languages/paths.ts';

@@ -1,9 +1,11 @@
 import { randomBytes } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import type { Config } from '../config/schema.ts';
 import { deleteDatabase, tryLock } from '../storage/database.ts';
 import { compareText } from '../support/collections.ts';
 import { headCommit } from '../workspace/git.ts';
+import { ThreadedTree } from '../workspace/threaded-tree.ts';
 import { Tree } from '../workspace/tree.ts';
 import { compact } from './compaction.ts';
 import { ContentReader, StaleSnapshot } from './content-reader.ts';
@@ -46,6 +48,8 @@ export interface UpdateSummary {
 
 // Larger updates take a lock, so that servers that start together do not all parse the same files.
 const FILES_WORTH_A_LOCK = 100;
+// Reading an index of this size takes longer than starting a thread.
+const BYTES_WORTH_A_THREAD = 16 * 1024 * 1024;
 
 /** Keeps the index of one root equal to the disk. */
 export class RepositoryIndex {
@@ -53,7 +57,7 @@ export class RepositoryIndex {
   progress?: Progress;
   run?: IndexRun;
   updatesEnded = 0;
-  private readonly tree: Tree;
+  private readonly tree: Tree | ThreadedTree;
   private opened?: IndexStore;
   private loadedVersion?: number;
   private records = new Map<string, FileRecord>();
@@ -69,7 +73,8 @@ export class RepositoryIndex {
     private readonly pool: WorkerPool,
     options: { watch: boolean },
   ) {
-    this.tree = new Tree(root, options);
+    const isLarge = (statSync(path, { throwIfNoEntry: false })?.size ?? 0) > BYTES_WORTH_A_THREAD;
+    this.tree = isLarge && !options.watch ? new ThreadedTree(root) : new Tree(root, options);
   }
 
   get isWatched(): boolean {
@@ -165,7 +170,8 @@ export class RepositoryIndex {
   }
 
   private async updateNow(options: UpdateOptions): Promise<UpdateSummary> {
-    for (const path of await this.tree.refresh()) this.unchecked.add(path);
+    const [changed] = await Promise.all([this.tree.refresh(), this.tree instanceof ThreadedTree && this.readAhead()]);
+    for (const path of changed) this.unchecked.add(path);
     let outdated = this.findOutdated(options);
     if (options.dryRun) return this.preview(outdated, options);
     if (outdated.length === 0 && this.run) return { added: [], changed: [], removed: [], parsed: 0 };
@@ -184,6 +190,14 @@ export class RepositoryIndex {
       this.progress = undefined;
       unlock?.();
     }
+  }
+
+  /** While the tree is walked. The snapshot is dropped again if a file turns out to have changed. */
+  private async readAhead(): Promise<void> {
+    if (this.loadedVersion !== undefined) return;
+    this.load();
+    for (const path of this.records.keys()) this.unchecked.add(path);
+    this.snapshot();
   }
 
   private findOutdated({ config, full, verifyHashes }: UpdateOptions): string[] {

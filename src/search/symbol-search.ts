@@ -5,7 +5,7 @@ import { SYMBOL_KINDS, type SymbolKind, unqualified } from '../languages/facts.t
 import { memoized } from '../support/collections.ts';
 import { escapeRegExp } from '../support/text.ts';
 import type { PathFilter } from '../workspace/path-filter.ts';
-import { statisticsOf } from './ranking/statistics.ts';
+import { pathsOf } from './ranking/paths.ts';
 
 // By content, so that an edit costs only the names of its own file.
 const namesByContent = new WeakMap<Content, string>();
@@ -39,7 +39,7 @@ export function findSymbols(
   const kindNumber = kind && SYMBOL_KINDS.indexOf(kind);
   const holdsLiteral = new RegExp(escapeRegExp(literal));
   const isQualified = wanted.includes('.');
-  const { isSource } = statisticsOf(snapshot);
+  const { isSource } = pathsOf(snapshot);
   // Each is its order and its unit in one number, which sorts natively.
   const found: number[] = [];
   namesByFile(snapshot).forEach((names, id) => {

@@ -6,7 +6,7 @@ import { codeOf, messageOf, PithError } from '../support/error.ts';
 import { escapeRegExp, spellingsOf } from '../support/text.ts';
 import type { PathFilter } from '../workspace/path-filter.ts';
 import { SourceText } from '../workspace/source-text.ts';
-import { statisticsOf } from './ranking/statistics.ts';
+import { pathsOf } from './ranking/paths.ts';
 import { textCandidates } from './text-candidates.ts';
 
 export interface TextMatch {
@@ -54,7 +54,7 @@ export function searchText(
   const isLinewise = isRegex && !ASKS_FOR_BREAK.test(text.replace(NEGATED_CLASS_OR_BACKSLASH, '.'));
   const seesCarriageReturns = isRegex && !isLinewise && text.includes('\\r');
   const { files: candidates, mayMatch } = textCandidates(snapshot, pattern);
-  const { isSource } = statisticsOf(snapshot);
+  const { isSource } = pathsOf(snapshot);
   const files = [1, 0].flatMap((wanted) =>
     candidates.filter(({ id, path }) => isSource[id] === wanted && (filter?.(path) ?? true)),
   );

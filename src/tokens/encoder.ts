@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { BytePairEncodingCore } from 'gpt-tokenizer/BytePairEncodingCore';
+import { BytePairEncodingCore, type RawBytePairRanks } from 'gpt-tokenizer/BytePairEncodingCore';
 import { CL100K_TOKEN_SPLIT_REGEX, O200K_TOKEN_SPLIT_REGEX } from 'gpt-tokenizer/encodingParams/constants';
 import { hashTerm, placeOfKey } from '../support/hash.ts';
 import { builtFile } from '../support/package.ts';
@@ -33,8 +33,8 @@ export function encoderFor(tokenizer: Tokenizer): BytePairEncodingCore {
   const read = (part: string): Buffer => readFileSync(builtFile('tokens', `${tokenizer}.${part}`));
   const table = { keys: new Float64Array(read('keys').buffer), ranks: new Int32Array(read('ranks').buffer) };
   const encoder = new BytePairEncodingCore({
-    // By rank, the few tokens that the table leaves out.
-    bytePairRankDecoder: Object.assign([], JSON.parse(read('json').toString())),
+    // By rank, the few tokens that the table leaves out. Counting only calls `forEach`, which is slow on a sparse array.
+    bytePairRankDecoder: new Map(JSON.parse(read('json').toString())) as unknown as RawBytePairRanks,
     tokenSplitRegex: tokenizer === 'o200k_base' ? O200K_TOKEN_SPLIT_REGEX : CL100K_TOKEN_SPLIT_REGEX,
   });
   const inside = encoder as unknown as { bytePairStringRankEncoder: Map<string, number | number[]> };

@@ -90,5 +90,5 @@ export function fileCluesIn(text: string): FileClue[] {
 }
 
 export function withoutExtension(path: string): string {
-  return path.replaceAll('\\', '/').replace(/(?<=[^/])\.\w+$/, '');
+  return path.replaceAll('\\', '/').replace(/\.(?<=[^/]\.)\w+$/, '');
 }

@@ -61,12 +61,15 @@ function testedStems({
   pass: {
     file: { text, title },
   },
-  statistics: { paths, isTest },
+  statistics: { paths },
 }: Omit<Survey, 'files'>): Map<string, number> {
-  const scores = text.map((score, file) => isTest[file] * (score + title[file]));
+  const scores = text.map((score, file) => paths.isTest[file] * (score + title[file]));
   const stems = new Map<string, number>();
   for (const [place, file] of highest(scores, BEST_TEST_FILES).entries()) {
-    const stem = paths[file].stem.replace(/^test_|[._-]?(tests?|spec)$/i, '').toLowerCase();
+    const stem = paths
+      .factsOf(file)
+      .stem.replace(/^test_|[._-]?(tests?|spec)$/i, '')
+      .toLowerCase();
     if (!stems.has(stem)) stems.set(stem, 1 / Math.sqrt(1 + place));
   }
   return stems;

@@ -2,6 +2,7 @@ import { CODE, COMMENT, countIn, DOC, NAME, OWNER, SIGNATURE, SUMMARY } from '..
 import type { Postings, Snapshot } from '../../index/snapshot.ts';
 import { sum } from '../../support/collections.ts';
 import type { Query, QueryTerm } from '../query.ts';
+import type { FilesByWord } from './paths.ts';
 import { rarity, type Statistics } from './statistics.ts';
 
 /** A query term with the postings of each of its variants that the repository holds. */
@@ -52,7 +53,8 @@ const DECLARED_WORTH = Float32Array.from({ length: 16 }, (_, bits) => {
 /** `inScope` is 1 for each file that may be returned. */
 export function firstPass(snapshot: Snapshot, statistics: Statistics, query: Query, inScope: Uint8Array): FirstPass {
   const all = query.terms.map((term) => liveTerm(snapshot, statistics, term));
-  const isHeld = ({ forms, term }: LiveTerm): boolean => forms.length > 0 || statistics.filesByStemTerm.has(term);
+  const isHeld = ({ forms, term }: LiveTerm): boolean =>
+    forms.length > 0 || statistics.paths.stems.with(term).length > 0;
   const terms = all
     .filter(isHeld)
     .sort((a, b) => b.mass - a.mass)
@@ -144,8 +146,8 @@ class TermScorer {
     }
     for (const { units } of term.forms) clear(this.best, units);
     this.addToFiles(term, holders, term.weight * rarity(literalHolders || holders.length, this.snapshot.files.length));
-    this.addToPaths(term, this.statistics.filesByStemTerm, this.pass.file.stem);
-    this.addToPaths(term, this.statistics.filesByFolderTerm, this.pass.file.folder);
+    this.addToPaths(term, this.statistics.paths.stems, this.pass.file.stem);
+    this.addToPaths(term, this.statistics.paths.folders, this.pass.file.folder);
   }
 
   private addToUnits(
@@ -195,11 +197,11 @@ class TermScorer {
     }
   }
 
-  private addToPaths(term: LiveTerm, filesByTerm: Map<string, number[]>, scores: Float32Array): void {
+  private addToPaths(term: LiveTerm, files: FilesByWord, scores: Float32Array): void {
     const { isSeen } = this;
     isSeen.fill(0);
     for (const { term: form, strength } of term.variants) {
-      const named = filesByTerm.get(form) ?? [];
+      const named = files.with(form);
       const mass = term.weight * strength * rarity(named.length, this.snapshot.files.length);
       for (const file of named) {
         if (!isSeen[file] && this.inScope[file]) scores[file] += mass;

@@ -5,7 +5,8 @@ import type { Snapshot } from '../../index/snapshot.ts';
 import { ownSpans } from '../../index/units.ts';
 import type { FileClue, Mention } from '../language/clues.ts';
 import type { Query } from '../query.ts';
-import { type Statistics, termsIn } from './statistics.ts';
+import { termsIn } from './paths.ts';
+import type { Statistics } from './statistics.ts';
 
 type Scores = Map<number, number>;
 
@@ -87,7 +88,7 @@ function addMention(
       name
         .slice(0, -mention.name.length - 1)
         .split('.')
-        .at(-1) || paths[file].stem;
+        .at(-1) || paths.factsOf(file).stem;
     if (owner.toLowerCase() === mention.qualifier?.toLowerCase()) raise(pointers.qualified, unit, mention.strength);
     if (units.length > MAX_DEFINITIONS) continue;
     raise(pointers.named, unit, score);
@@ -133,15 +134,15 @@ function unitsHolding(snapshot: Snapshot, { isSource }: Statistics, literals: st
 }
 
 /** The files whose path shares the longest ending with the clue's. */
-function filesMeantBy({ filesByStem, paths }: Statistics, { path }: FileClue): number[] {
+function filesMeantBy({ paths }: Statistics, { path }: FileClue): number[] {
   const parts = path
     .replace(/\/(__init__|index|mod)$/, '')
     .split('/')
     .reverse();
   let best: number[] = [];
   let longest = 0;
-  for (const file of filesByStem.get(parts[0]) ?? []) {
-    const own = paths[file].module.split('/').reverse();
+  for (const file of paths.stems.filesByPart.get(parts[0]) ?? []) {
+    const own = paths.factsOf(file).module.split('/').reverse();
     const differsAt = own.findIndex((part, index) => part !== parts[index]);
     const shared = differsAt < 0 ? own.length : differsAt;
     // Only the file's name agrees, and both have a folder: it is some other project's file.

@@ -8,8 +8,9 @@ import { type FileEvidence, gatherFileEvidence } from './file-evidence.ts';
 import { type FirstPass, firstPass } from './first-pass.ts';
 import { addMentions } from './mentions.ts';
 import { type NameMatch, NameMatcher } from './name-match.ts';
+import type { PathFacts } from './paths.ts';
 import { findPointers, type Pointers } from './pointers.ts';
-import { type PathFacts, type Statistics, statisticsOf } from './statistics.ts';
+import { type Statistics, statisticsOf } from './statistics.ts';
 
 export interface Candidate {
   unit: number;
@@ -89,7 +90,7 @@ export function surveyOf(
   const names = new NameMatcher(query);
   const candidates = [...units].map((unit, slot): Candidate => {
     const file = snapshot.fileOf(unit);
-    const path = statistics.paths[file.id];
+    const path = statistics.paths.factsOf(file.id);
     const kind: string = SYMBOL_KINDS[snapshot.columns.kind[unit]] ?? '';
     const qualified = snapshot.nameOf(unit);
     const name = unqualified(qualified);
