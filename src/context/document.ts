@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { sourceOf } from '../index/content-reader.ts';
 import { reasonToSkipBytes } from '../index/content-rules.ts';
-import type { Snapshot } from '../index/snapshot.ts';
+import { contentKey } from '../index/store.ts';
 import type { WorkerPool } from '../index/worker-pool.ts';
 import { type LanguageMapping, languageIdOf } from '../languages/detect.ts';
 import type { Outline, Span } from '../languages/facts.ts';
@@ -25,8 +25,7 @@ interface Parse extends Facts {
 export interface Means {
   pool: WorkerPool;
   languages?: LanguageMapping;
-  /** The repository's index, if it can be had without waiting. */
-  readySnapshot?(): Snapshot | undefined;
+  storedFacts?(key: string): Facts | undefined;
 }
 
 const MAX_PARSED_BYTES = 8 * 1024 * 1024;
@@ -53,15 +52,7 @@ export class Document {
   }
 
   async facts(): Promise<Facts> {
-    const snapshot = this.means.readySnapshot?.();
-    const file = snapshot?.fileAt(this.path);
-    if (!snapshot || file?.hash !== this.hash || file.language !== this.language) return this.parse();
-    return {
-      outline: snapshot.outline(file),
-      get references() {
-        return snapshot.references(file);
-      },
-    };
+    return this.means.storedFacts?.(contentKey(this.hash, this.language)) ?? this.parse();
   }
 
   /** The index keeps no comments, so whoever needs them parses. */

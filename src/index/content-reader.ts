@@ -34,7 +34,7 @@ export function sourceOf(hash: string, read: () => Uint8Array): SourceText {
 
 /** Loads the text and facts of indexed files on demand. */
 export class ContentReader {
-  readonly origin?: object;
+  readonly origin: object;
 
   constructor(
     private readonly root: string,
@@ -43,11 +43,11 @@ export class ContentReader {
     this.origin = store;
   }
 
-  outline(file: IndexedFile): Outline {
+  outline(file: Pick<IndexedFile, 'content'>): Outline {
     return this.facts(file, 'outline') as Outline;
   }
 
-  references(file: IndexedFile): References {
+  references(file: Pick<IndexedFile, 'content'>): References {
     return this.facts(file, 'refs') as References;
   }
 
@@ -65,7 +65,7 @@ export class ContentReader {
     throw new StaleSnapshot(path);
   }
 
-  private facts({ content }: IndexedFile, part: 'outline' | 'refs'): Outline | References {
+  private facts({ content }: Pick<IndexedFile, 'content'>, part: 'outline' | 'refs'): Outline | References {
     const key = part + content.key;
     let value = facts.get(key);
     if (!value) {

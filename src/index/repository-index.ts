@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import type { Config } from '../config/schema.ts';
+import type { Outline } from '../languages/facts.ts';
+import type { References } from '../languages/references.ts';
 import { deleteDatabase, tryLock } from '../storage/database.ts';
 import { compareText } from '../support/collections.ts';
 import { headCommit } from '../workspace/git.ts';
@@ -13,7 +15,7 @@ import { DamagedIndex } from './damage.ts';
 import { ingest, keyOnDisk } from './ingest.ts';
 import type { Segment } from './segment.ts';
 import { Snapshot } from './snapshot.ts';
-import { type FileRecord, type IndexRun, IndexStore } from './store.ts';
+import { type Content, type FileRecord, type IndexRun, IndexStore } from './store.ts';
 import { DEFAULT_WORKERS, type WorkerPool } from './worker-pool.ts';
 
 export interface Progress {
@@ -108,6 +110,24 @@ export class RepositoryIndex {
       return snapshot;
     });
     return this.built;
+  }
+
+  /** The facts of a content that any update has parsed, at once. */
+  storedFacts(key: string): { outline: Outline; references: References } | undefined {
+    let content: Content | undefined;
+    try {
+      if (this.opened || existsSync(this.path)) content = this.store.content(key);
+    } catch {
+      // The caller can parse for itself, and the next update reports or mends what is wrong.
+    }
+    if (!content || content.skipped) return undefined;
+    const reader = new ContentReader(this.root, this.store);
+    return {
+      outline: reader.outline({ content }),
+      get references() {
+        return reader.references({ content });
+      },
+    };
   }
 
   /** Every file and folder left out, other than by git's ignore rules, with the reason. */

@@ -1,5 +1,3 @@
-import { deserialize, serialize } from 'node:v8';
-
 /** Unit numbers take 16 bits. */
 export const MAX_SEGMENT_UNITS = 0xffff;
 
@@ -35,10 +33,34 @@ export function unitColumns(make: (name: keyof UnitColumns) => Uint16Array): Uni
   return Object.fromEntries(UNIT_COLUMNS.map((name) => [name, make(name)])) as UnitColumns;
 }
 
-export function encodeSegment(segment: Segment): Uint8Array {
-  return serialize(segment);
+const HEADER_BYTES = 16;
+
+/** The counts, then the arrays from the widest element down, so that each is aligned and can be used where it lies. */
+export function encodeSegment({ keys, starts, marks, units, columns, names }: Segment): Uint8Array {
+  const header = Uint32Array.of(keys.length, units.length, columns.kind.length, 0);
+  const arrays = [header, keys, starts, marks, units, ...UNIT_COLUMNS.map((name) => columns[name])];
+  const pieces = arrays.map(({ buffer, byteOffset, byteLength }) => new Uint8Array(buffer, byteOffset, byteLength));
+  // Not from Node's pool of small buffers, which would be copied whole to the other thread.
+  return new Uint8Array(Buffer.concat([...pieces, Buffer.from(names)]));
 }
 
-export function decodeSegment(bytes: Uint8Array): Segment {
-  return deserialize(bytes) as Segment;
+export function decodeSegment({ buffer, byteOffset, byteLength }: Uint8Array): Segment {
+  const [keyCount, postingCount, unitCount] = new Uint32Array(buffer, byteOffset, 3);
+  let at = byteOffset + HEADER_BYTES;
+  const next = <T extends ArrayBufferView>(
+    Type: new (buffer: ArrayBuffer, start: number, length: number) => T,
+    length: number,
+  ): T => {
+    const array = new Type(buffer as ArrayBuffer, at, length);
+    at += array.byteLength;
+    return array;
+  };
+  return {
+    keys: next(Float64Array, keyCount),
+    starts: next(Uint32Array, keyCount + 1),
+    marks: next(Int32Array, postingCount),
+    units: next(Uint16Array, postingCount),
+    columns: unitColumns(() => next(Uint16Array, unitCount)),
+    names: Buffer.from(buffer, at, byteOffset + byteLength - at).toString(),
+  };
 }

@@ -4,7 +4,6 @@ import type { References } from '../languages/references.ts';
 import { compareText, floorIndex, memoized } from '../support/collections.ts';
 import { hashTerm, placeOfKey } from '../support/hash.ts';
 import type { SourceText } from '../workspace/source-text.ts';
-import type { ContentReader } from './content-reader.ts';
 import { type Segment, UNIT_COLUMNS, type UnitColumns, unitColumns } from './segment.ts';
 import { type Content, type FileRecord, splitContentKey } from './store.ts';
 import { type Unit, unitAt } from './units.ts';
@@ -66,7 +65,7 @@ export class Snapshot {
   constructor(
     records: Map<string, FileRecord>,
     segmentById: (id: number) => Segment,
-    private readonly reader: Pick<ContentReader, keyof ContentReader>,
+    private readonly reader: Pick<Snapshot, 'outline' | 'references' | 'source'> & { origin?: object },
   ) {
     this.paths = [];
     for (const [path, { content }] of records) if (content && !content.skipped) this.paths.push(path);

@@ -78,7 +78,7 @@ function fileAt(call: Call, repository: Repository, written: string): Located {
   const document = new Document(path, bytes, {
     pool: engine.pool,
     languages: call.config.index.languages,
-    readySnapshot: () => (index.run && !index.progress ? index.snapshot() : undefined),
+    storedFacts: (key) => index.storedFacts(key),
   });
   return { document, root };
 }
