@@ -77,7 +77,12 @@ export class Graph {
 
   /** A file's calls, whatever they lead to, and with `uses` what it passes or names as a type. */
   linksIn(file: IndexedFile, { uses }: { uses: boolean }): Link[] {
-    return this.links(this.model(file).sites.filter((site) => uses || isCall(site)));
+    return this.links(
+      this.model(file)
+        .sites()
+        .between()
+        .filter((site) => uses || isCall(site)),
+    );
   }
 
   /** The calls and uses in a unit, those of the functions inside it included. */
@@ -85,7 +90,7 @@ export class Graph {
     const { sites, source } = this.model(this.snapshot.fileOf(unit));
     const { line, endLine, symbol } = this.snapshot.unit(unit);
     const [start, end] = symbol?.span ?? [source.offsetOf(line), source.offsetOf(endLine + 1)];
-    return this.links(sites.filter(({ at }) => start <= at && at < end));
+    return this.links(sites().between(start, end));
   }
 
   /**

@@ -63,7 +63,7 @@ export interface Rules {
   inherited?: { byAll: string[]; byMany: string[]; byType: Record<string, string[]> };
   /** Matches the signature of a symbol that no other file can name or override. */
   privateToFile?: RegExp;
-  /** Whether a local variable can be called by its name. */
+  /** Whether a variable can be called by its name. Where none can, a symbol never goes by another name. */
   callsLocals: boolean;
   /** Whether assigning to a name makes it a local of the function. */
   assignmentDeclares: boolean;

@@ -1,9 +1,9 @@
 import type { IndexedFile } from '../index/snapshot.ts';
 import { aliasKey, callKey, useKey } from '../languages/references.ts';
-import { groupBy, memoized } from '../support/collections.ts';
 import { importersOf } from './dependents.ts';
 import { rulesFor } from './languages/index.ts';
 import {
+  allBindings,
   type Binding,
   type FileModel,
   isPrivateToFile,
@@ -16,8 +16,6 @@ import { importedPath } from './resolve/modules.ts';
 import type { Shortlist } from './shortlist.ts';
 
 const MAX_NAMES = 40;
-
-const sitesByName = memoized((file: FileModel) => groupBy(file.sites, ({ name }) => name));
 
 /** Every site that could lead to a symbol: those with its name, or with a name that some file gives it. */
 export function candidateSites(target: Binding, shortlist: Shortlist, alsoNamed: string[] = []): Site[] {
@@ -32,7 +30,7 @@ export function candidateSites(target: Binding, shortlist: Shortlist, alsoNamed:
   };
   const sites = new Set<Site>();
   const addSites = (from: FileModel, name: string): void => {
-    for (const site of sitesByName(from).get(name) ?? []) sites.add(site);
+    for (const site of from.sites().named(name)) sites.add(site);
   };
   const isType = target.body?.kind === 'class' || alsoNamed.length > 0;
   const words = isType ? [...rules.self, ...rules.parent, ...rules.selfTypes, 'cls'] : [];
@@ -52,8 +50,8 @@ export function candidateSites(target: Binding, shortlist: Shortlist, alsoNamed:
   for (const name of names) {
     for (const user of filesWith(callKey(name), useKey(name)))
       for (const each of [name, ...words]) addSites(user, each);
-    for (const user of filesWith(aliasKey(name))) {
-      for (const binding of user.bindings) if (standsFor(binding, name)) addAlias(binding);
+    for (const user of rules.callsLocals ? filesWith(aliasKey(name)) : []) {
+      for (const binding of allBindings(user)) if (standsFor(binding, name)) addAlias(binding);
     }
   }
   return [...sites];
@@ -81,7 +79,7 @@ function isShared(binding: Binding): boolean {
 
 /** The names that an importer gives to a module, or to its default export. */
 function wholeModuleNames({ file, spans }: { file: FileModel; spans: [number, number][] }): Binding[] {
-  return file.bindings.filter(({ imported, value }) => {
+  return allBindings(file).filter(({ imported, value }) => {
     if (imported) return spans.includes(imported.span) && (importedPath(imported, file)[1] ?? 'default') === 'default';
     return value && spans.some(([start, end]) => value[0] <= start && end <= value[1]);
   });

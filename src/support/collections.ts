@@ -47,6 +47,15 @@ export function memoized<K extends object, V>(derive: (key: K) => V): (key: K) =
   };
 }
 
+/** Computes a value when it is first asked for. */
+export function once<V extends object>(compute: () => V): () => V {
+  let value: V | undefined;
+  return () => {
+    value ??= compute();
+    return value;
+  };
+}
+
 /** One from each list in turn, so that a long list does not crowd out the others. */
 export function inTurns<T>(...lists: T[][]): T[] {
   const longest = Math.max(0, ...lists.map(({ length }) => length));

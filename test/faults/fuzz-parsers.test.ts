@@ -5,7 +5,8 @@ import { expect, test } from 'vitest';
 import { MODES, parseMode } from '../../src/context/modes.ts';
 import { dataOutline } from '../../src/context/outlines/outline.ts';
 import { rulesFor } from '../../src/graph/languages/index.ts';
-import { newScope } from '../../src/graph/model/scopes.ts';
+import { Scope } from '../../src/graph/model/scopes.ts';
+import { Sites } from '../../src/graph/model/sites.ts';
 import { readExpression, readType } from '../../src/graph/syntax/expressions.ts';
 import { readPattern } from '../../src/graph/syntax/patterns.ts';
 import { signBatch, verifyBatch } from '../../src/ledger/batch.ts';
@@ -40,7 +41,8 @@ const QUERY = textOf([
 /** The syntax of a source with no facts from a parser, so that the scanners read all of it themselves. */
 function scan(read: typeof readType, language: string, text: string, end = text.length) {
   const file = { rules: rulesFor(language), source: { text }, scopes: [], scopeStarts: [], landmarks: new Map() };
-  Object.assign(file, { top: newScope(file, 'file', 0, Infinity) });
+  const sites = new Sites(file, { imports: [], rows: {} });
+  Object.assign(file, { top: new Scope(file, 'file', 0, Infinity), sites: () => sites });
   return read(file, [0, end]);
 }
 

@@ -1,9 +1,9 @@
 import type { Span } from '../../languages/facts.ts';
-import { type ImportFact, lastSegment, type References, type Row, rowsOf } from '../../languages/references.ts';
-import { appendTo, groupBy } from '../../support/collections.ts';
+import { type ImportFact, lastSegment, type References, type Row, Rows } from '../../languages/references.ts';
+import { appendTo, floorIndex, groupBy, once } from '../../support/collections.ts';
 import { readPattern } from '../syntax/patterns.ts';
-import { type Binding, type FileModel, type Scope, symbolOf, textOf } from './model.ts';
-import { enclosing, newScope, scopeAround, scopeAt } from './scopes.ts';
+import { type Binding, type FileModel, symbolOf, textOf } from './model.ts';
+import { enclosing, Scope, scopeAround, scopeAt } from './scopes.ts';
 
 const PARAMETER_KINDS = new Set(['parameter', 'optional', 'rest', 'receiver', 'member']);
 const MEMBER_PATH = /^(?:([\p{L}\p{N}_$.#]+)(?:\.|->|::)|@)([\p{L}\p{N}_$#]+)$/u;
@@ -18,14 +18,28 @@ function enter(scope: Scope | undefined, table: 'names' | 'attached', binding: B
   appendTo(scope[table], binding.name, binding);
 }
 
+function sortNames(scopes: Scope[]): void {
+  for (const { names } of scopes)
+    for (const group of names?.values() ?? []) if (group.length > 1) group.sort((a, b) => a.start - b.start);
+}
+
+type Assignment = [Binding, owner: string | undefined];
+
 /** Enters a file's symbols, imports, variables and parameters into the scopes that own their names. */
 export class BindingReader {
   private readonly symbolsByName: Map<string, Binding[]>;
+  private readonly hoisted: Set<number>;
+  private readonly rows: Rows;
+  /** Takes each new binding. */
+  private made: Binding[];
 
   constructor(
     private readonly file: FileModel,
-    bodies: (Scope | undefined)[],
+    private readonly bodies: (Scope | undefined)[],
+    references: References,
   ) {
+    this.rows = new Rows(references, 'bind');
+    this.hoisted = new Set(new Rows(references, 'hoisted').starts);
     file.declarations = file.symbols.map(({ name, span: [start, end] }, symbol) => {
       const body = bodies[symbol];
       const scope = body?.parent ?? scopeAround(file, start, end);
@@ -33,15 +47,78 @@ export class BindingReader {
       if (body) body.binding ??= binding;
       return binding;
     });
-    file.bindings = [...file.declarations];
+    file.bindings = this.made = [...file.declarations];
     this.symbolsByName = groupBy(file.declarations, ({ name }) => name);
   }
 
-  read(references: References): void {
+  read(): void {
     const { file } = this;
-    const assignments: [Binding, owner: string | undefined][] = [];
-    const hoisted = new Set(rowsOf(references, 'hoisted').map(({ start }) => start));
-    for (const row of this.distinct(rowsOf(references, 'bind'))) {
+    const { now, later } = this.partition();
+    const assignments = this.readRows(now);
+    for (const imported of file.imports) this.addImport(imported);
+    for (const binding of file.declarations.filter((each) => !this.declareSymbol(each)))
+      enter(this.holderNamed(binding.owner as string, binding.scope), 'attached', binding);
+    for (const [binding, owner] of assignments) this.assign(binding, owner);
+    sortNames([file.top, ...file.scopes]);
+    for (const [body, rows] of later) this.putOff(body, rows);
+  }
+
+  /** The rows to read now, and by function those that can wait, since nothing outside it depends on them. */
+  private partition(): { now: number[]; later: Map<Scope, number[]> } {
+    const { symbols } = this.file;
+    const leaves = this.bodies.filter(
+      (body, index): body is Scope => body?.kind === 'function' && !(symbols[index + 1]?.span[0] < body.end),
+    );
+    const starts = leaves.map(({ start }) => start);
+    const now: number[] = [];
+    const later = new Map<Scope, number[]>();
+    const open = new Set<Scope>();
+    for (let index = 0; index < this.rows.starts.length; index++) {
+      const row = this.rows.at(index);
+      const at = row.name?.[0] ?? row.start;
+      const leaf = leaves[floorIndex(starts, at)];
+      if (!leaf || at >= leaf.end) now.push(index);
+      else {
+        appendTo(later, leaf, index);
+        if (this.reachesOut(row, leaf)) open.add(leaf);
+      }
+    }
+    const opened = [...open].flatMap((leaf) => later.get(leaf) as number[]);
+    for (const leaf of open) later.delete(leaf);
+    return { now: now.concat(opened).sort((a, b) => a - b), later };
+  }
+
+  /** Whether a row of a function can declare or assign to a name outside it, its own included. */
+  private reachesOut({ variant, name, start, end }: Row, body: Scope): boolean {
+    if (variant !== 'assign' && variant !== 'variable') return variant === 'member';
+    if (variant === 'assign' && !this.file.rules.assignmentDeclares) return true;
+    const span = name ?? [start, end];
+    return (
+      span[0] < (symbolOf(body.binding as Binding)?.bodyStart ?? body.end) || /[.>:@]/.test(textOf(this.file, span))
+    );
+  }
+
+  private putOff(body: Scope, rows: number[]): void {
+    const { scopes, scopeStarts, locals } = this.file;
+    const inside = scopes
+      .slice(floorIndex(scopeStarts, body.start - 1) + 1, floorIndex(scopeStarts, body.end - 1) + 1)
+      .filter(({ end }) => end <= body.end);
+    const read = once(() => {
+      for (const scope of inside) scope.readLocals = undefined;
+      this.made = [];
+      this.readRows(rows);
+      sortNames(inside);
+      return this.made;
+    });
+    for (const scope of inside) scope.readLocals = read;
+    locals.push(read);
+  }
+
+  /** Returns the assignments, which can be placed only when all names are declared. */
+  private readRows(indexes: number[]): Assignment[] {
+    const { file, hoisted } = this;
+    const assignments: Assignment[] = [];
+    for (const row of this.distinct(indexes.map((index) => this.rows.at(index)))) {
       const span = row.name ?? [row.start, row.end];
       const text = textOf(file, span);
       const path = row.variant === 'assign' || row.variant === 'variable' ? MEMBER_PATH.exec(text) : null;
@@ -58,12 +135,7 @@ export class BindingReader {
         else this.declare(binding);
       }
     }
-    for (const imported of file.imports) this.addImport(imported);
-    for (const binding of file.declarations.filter((each) => !this.declareSymbol(each)))
-      enter(this.holderNamed(binding.owner as string, binding.scope), 'attached', binding);
-    for (const [binding, owner] of assignments) this.assign(binding, owner);
-    for (const { names } of [file.top, ...file.scopes])
-      for (const group of names?.values() ?? []) if (group.length > 1) group.sort((a, b) => a.start - b.start);
+    return assignments;
   }
 
   /** One row a name. The earlier pattern decides its kind, and a later one adds what that lacks. */
@@ -89,7 +161,7 @@ export class BindingReader {
     const kind = row.variant === 'parameter' && value ? 'optional' : row.variant;
     const end = Math.max(span[1], value?.[1] ?? 0);
     const binding: Binding = { name, kind, scope, start: span[0], end, symbol: -1, type: row.type, value, steps };
-    file.bindings.push(binding);
+    this.made.push(binding);
     return binding;
   }
 
@@ -148,7 +220,7 @@ export class BindingReader {
     const name = imported.alias ?? usual ?? lastSegment(module);
     const scope = imported.isExport ? file.top : scopeAround(file, ...span);
     const binding: Binding = { name, kind: 'import', scope, start: span[0], end: span[0], symbol: -1, imported };
-    file.bindings.push(binding);
+    this.made.push(binding);
     if (imported.isExport) appendTo(file.exports, name, binding);
     else this.declare(binding);
   }
@@ -180,7 +252,7 @@ export class BindingReader {
       binding = (holder?.attached?.get(member) ?? holder?.names?.get(member))?.[0];
     }
     if (!binding || binding.body || rules.overloads || rules.openTypes) return binding?.body;
-    binding.extras ??= newScope(this.file, 'object', binding.start, binding.start, binding.scope);
+    binding.extras ??= new Scope(this.file, 'object', binding.start, binding.start, binding.scope);
     return binding.extras;
   }
 

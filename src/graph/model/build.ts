@@ -1,19 +1,12 @@
 import type { IndexedFile, Snapshot } from '../../index/snapshot.ts';
-import { lastNameStart, type References, type Row, rowsOf } from '../../languages/references.ts';
-import { appendTo } from '../../support/collections.ts';
+import { type References, type Row, rowsOf } from '../../languages/references.ts';
+import { appendTo, once } from '../../support/collections.ts';
 import { rulesFor } from '../languages/index.ts';
 import type { Workspace } from '../resolve/workspace.ts';
 import { BindingReader } from './bindings.ts';
-import {
-  type FileModel,
-  isCall,
-  isConstructorReference,
-  type Scope,
-  type Site,
-  type SiteKind,
-  textOf,
-} from './model.ts';
-import { addScopes, enclosing, newScope, scopeAround, scopeAt } from './scopes.ts';
+import { type FileModel, textOf } from './model.ts';
+import { addScopes, enclosing, Scope, scopeAround } from './scopes.ts';
+import { Sites } from './sites.ts';
 
 export function buildModel(workspace: Workspace, snapshot: Snapshot, indexed: IndexedFile): FileModel {
   const references = snapshot.references(indexed);
@@ -27,8 +20,9 @@ export function buildModel(workspace: Workspace, snapshot: Snapshot, indexed: In
     top: undefined as unknown as Scope,
     scopes: [],
     scopeStarts: [],
-    sites: [],
+    sites: once(() => new Sites(file, references)),
     bindings: [],
+    locals: [],
     declarations: [],
     exports: new Map(),
     packages: [],
@@ -36,11 +30,11 @@ export function buildModel(workspace: Workspace, snapshot: Snapshot, indexed: In
     detachedBases: [],
     landmarks: new Map(),
   };
-  file.top = newScope(file, 'file', 0, Infinity);
-  new BindingReader(file, addScopes(file, references)).read(references);
+  file.top = new Scope(file, 'file', 0, Infinity);
+  new BindingReader(file, addScopes(file, references), references).read();
   addTypes(file, references);
   addPackages(file, references);
-  addSites(file, references);
+  addImportedValues(file);
   return file;
 }
 
@@ -67,27 +61,9 @@ function addPackages(file: FileModel, references: References): void {
   }
 }
 
-function addSites(file: FileModel, references: References): void {
-  const { text } = file.source;
-  const named = new Set<number>();
-  const add = (kind: SiteKind, row: Row): void => {
-    const { name, receiver } = row;
-    const [start, end] = row.value ?? [row.start, row.end];
-    const [from, to] = name ?? [start, end];
-    const at = lastNameStart(text, from, to);
-    if (named.has(at)) return;
-    named.add(at);
-    const site: Site = { kind, name: text.slice(at, to), at, start, end, scope: scopeAt(file, at), receiver };
-    file.sites.push(site);
-    if (isCall(site) && end > to && !isConstructorReference(site))
-      appendTo(file.landmarks, start, { end, expression: { kind: 'call', site } });
-  };
+function addImportedValues(file: FileModel): void {
   for (const { variant, module, span } of file.imports) {
     if (variant !== 'value' && variant !== 'dynamic') continue;
     appendTo(file.landmarks, span[0], { end: span[1], expression: { kind: 'import', file, module } });
   }
-  for (const row of rowsOf(references, 'call')) add((row.variant || 'call') as SiteKind, row);
-  for (const row of rowsOf(references, 'use')) add((row.variant || 'value') as SiteKind, row);
-  file.sites.sort((a, b) => a.at - b.at);
-  for (const group of file.landmarks.values()) if (group.length > 1) group.sort((a, b) => b.end - a.end);
 }

@@ -1,8 +1,13 @@
 import type { Span, SymbolFact } from '../../languages/facts.ts';
 import type { ImportFact } from '../../languages/references.ts';
 import type { SourceText } from '../../workspace/source-text.ts';
+import type { Resolution } from '../resolve/sites.ts';
 import type { Workspace } from '../resolve/workspace.ts';
 import type { LiteralKind, Rules } from '../rules.ts';
+import type { Scope } from './scopes.ts';
+import type { Sites } from './sites.ts';
+
+export type { Scope };
 
 /** One file's scopes, names and sites. Built from its stored facts when a question first reaches it. */
 export interface FileModel {
@@ -16,8 +21,11 @@ export interface FileModel {
   /** In source order, outer ones first. */
   scopes: Scope[];
   scopeStarts: number[];
-  sites: Site[];
+  sites: () => Sites;
+  /** The symbols, the imports, and what lies outside the functions of `locals`. */
   bindings: Binding[];
+  /** For each function that is read only when a question reaches it: its parameters and variables. */
+  locals: (() => Binding[])[];
   /** By symbol index. */
   declarations: Binding[];
   /** What the whole module is set to goes by the empty name. */
@@ -27,29 +35,13 @@ export interface FileModel {
   narrowings: Map<string, { type: Span; start: number; end: number }[]>;
   /** Bases that are declared away from their type. */
   detachedBases: { name: Span; type: Span }[];
-  /** What the text readers take whole, by where it starts, the longest first. */
-  landmarks: Map<number, { end: number; expression: Expression }[]>;
+  /** The functions, objects and imports that the text readers take whole, by where they start. */
+  landmarks: Map<number, Landmark[]>;
 }
 
-export interface Scope {
-  /** A `branch` has no names of its own. An `extension` adds members to a type that is declared elsewhere. */
-  kind: 'file' | 'function' | 'class' | 'extension' | 'object' | 'block' | 'loop' | 'branch';
-  file: FileModel;
-  parent?: Scope;
-  start: number;
+export interface Landmark {
   end: number;
-  /** What it is the body of. */
-  binding?: Binding;
-  names?: Map<string, Binding[]>;
-  /** Members given from outside: `this.x = …`, `X.prototype.m = …`. */
-  attached?: Map<string, Binding[]>;
-  generics: Binding[];
-  bases: Span[];
-  parameters: Binding[];
-  resultType?: Span;
-  results: Span[];
-  /** The ways in which an instance can be called. */
-  signatures?: Scope[];
+  expression: Expression;
 }
 
 export interface Binding {
@@ -91,6 +83,7 @@ export interface Site {
   receiver?: Span;
   parsed?: { callee: Expression; typeArguments: Expression[]; argumentsAt: number };
   arguments?: Argument[];
+  resolution?: Resolution;
 }
 
 export interface Argument {
@@ -123,6 +116,19 @@ export function builtin(name: string, ...typeArguments: Expression[]): Expressio
 
 export function symbolOf({ scope, symbol }: Binding): SymbolFact | undefined {
   return symbol < 0 ? undefined : scope.file.symbols[symbol];
+}
+
+export function allBindings({ bindings, locals }: FileModel): Binding[] {
+  return [...bindings, ...locals.flatMap((read) => read())];
+}
+
+/** The longest call, function, object or import that starts at an offset and ends by `end`. */
+export function landmarkAt(file: FileModel, start: number, end = Infinity): Landmark | undefined {
+  const site = file.sites().callFrom(start, end);
+  let longest: Landmark | undefined;
+  for (const each of file.landmarks.get(start) ?? [])
+    if (each.end <= end && each.end > (longest?.end ?? 0)) longest = each;
+  return site && site.end > (longest?.end ?? 0) ? { end: site.end, expression: { kind: 'call', site } } : longest;
 }
 
 /** The type that holds a member; any other symbol's own name. */

@@ -1,10 +1,53 @@
-import { CALLABLE_KINDS, type SymbolKind, TYPE_KINDS } from '../../languages/facts.ts';
+import { CALLABLE_KINDS, type Span, type SymbolKind, TYPE_KINDS } from '../../languages/facts.ts';
 import { type References, rowsOf } from '../../languages/references.ts';
 import { appendTo, floorIndex } from '../../support/collections.ts';
-import type { FileModel, Scope } from './model.ts';
+import type { Binding, FileModel } from './model.ts';
 
-export function newScope(file: FileModel, kind: Scope['kind'], start: number, end: number, parent?: Scope): Scope {
-  return { kind, file, parent, start, end, generics: [], bases: [], parameters: [], results: [] };
+export class Scope {
+  /** What it is the body of. */
+  binding?: Binding;
+  /** Members given from outside: `this.x = …`, `X.prototype.m = …`. */
+  attached?: Map<string, Binding[]>;
+  readonly bases: Span[] = [];
+  resultType?: Span;
+  readonly results: Span[] = [];
+  /** The ways in which an instance can be called. */
+  signatures?: Scope[];
+  /** The entry of the file's `locals` that holds its bindings, if any does. */
+  readLocals?: () => unknown;
+  private ownNames?: Map<string, Binding[]>;
+  private ownGenerics?: Binding[];
+  private ownParameters?: Binding[];
+
+  constructor(
+    readonly file: FileModel,
+    /** A `branch` has no names of its own. An `extension` adds members to a type that is declared elsewhere. */
+    readonly kind: 'file' | 'function' | 'class' | 'extension' | 'object' | 'block' | 'loop' | 'branch',
+    readonly start: number,
+    readonly end: number,
+    public parent?: Scope,
+  ) {}
+
+  get names(): Map<string, Binding[]> | undefined {
+    this.readLocals?.();
+    return this.ownNames;
+  }
+
+  set names(names: Map<string, Binding[]>) {
+    this.ownNames = names;
+  }
+
+  get generics(): Binding[] {
+    this.readLocals?.();
+    this.ownGenerics ??= [];
+    return this.ownGenerics;
+  }
+
+  get parameters(): Binding[] {
+    this.readLocals?.();
+    this.ownParameters ??= [];
+    return this.ownParameters;
+  }
 }
 
 function bodyKind(kind: SymbolKind): Scope['kind'] | undefined {
@@ -24,7 +67,7 @@ export function addScopes(file: FileModel, references: References): (Scope | und
     // In `a = b = function () {}` two symbols have one body.
     const shared = bodyStart !== undefined && symbols[index - 1]?.bodyStart === bodyStart && scopes.at(-1);
     if (shared && shared.start === span[0]) return shared;
-    const scope = newScope(file, scopeKind, span[0], span[1]);
+    const scope = new Scope(file, scopeKind, span[0], span[1]);
     scopes.push(scope);
     appendTo(byEnd, scope.end, scope);
     return scope;
@@ -44,7 +87,7 @@ export function addScopes(file: FileModel, references: References): (Scope | und
       );
     };
     const own = byEnd.get(end)?.find(isOwnBody);
-    const scope = own ?? newScope(file, kind, start, end);
+    const scope = own ?? new Scope(file, kind, start, end);
     if (!own) scopes.push(scope);
     if (variant === 'signature') signatures.push(scope);
     if (body && kind === 'function' && source.text[body[0]] !== '{') scope.results.push(body);

@@ -1,5 +1,5 @@
-import { floorIndex, memoized } from '../../support/collections.ts';
-import { type Binding, type FileModel, isCall, type Scope, type Site, symbolOf } from '../model/model.ts';
+import { memoized } from '../../support/collections.ts';
+import { allBindings, type Binding, type FileModel, isCall, type Scope, type Site, symbolOf } from '../model/model.ts';
 import { enclosing } from '../model/scopes.ts';
 import { argumentsOf, parsedSite } from '../syntax/expressions.ts';
 import { valueOfBinding, valueOfReference } from './bindings.ts';
@@ -14,8 +14,9 @@ import { type Callable, external, NO_TYPES, optionsOf, substitute, unionOf, type
 const FUNCTION_TYPE = /^(Func|Action|Comparison|Comparator|\w*(Consumer|Function|Predicate|Operator))$/;
 const MAX_SITES_BACK = 400;
 
-const sitePositions = memoized((file: FileModel) => file.sites.map(({ at }) => at));
-const bindingsByValue = memoized((file: FileModel) => new Map(file.bindings.map((each) => [each.value?.[0], each])));
+const bindingsByValue = memoized(
+  (file: FileModel) => new Map(allBindings(file).map((each) => [each.value?.[0], each])),
+);
 
 /** The type that an unannotated parameter gets from the place where its function stands. */
 export function expectedParameter(parameter: Binding): Value | undefined {
@@ -69,9 +70,9 @@ function expectedType(literal: Scope): Value | undefined {
 }
 
 function callAround({ file, start, end }: Scope, parent: Scope): Site | undefined {
-  const last = floorIndex(sitePositions(file), start - 1);
+  const last = file.sites().lastBefore(start);
   for (let index = last; index >= 0 && index > last - MAX_SITES_BACK; index--) {
-    const site = file.sites[index];
+    const site = file.sites().at(index);
     if (site.at < parent.start) return undefined;
     if (site.end >= end && isCall(site)) return site;
   }

@@ -201,6 +201,9 @@ function detachedBases({ file, binding }: Scope): (Value | undefined)[] {
 /** `new Base() { … }`, or the body of an enum constant. */
 function anonymousBase({ kind, binding, file, parent, start, end }: Scope): (Value | undefined)[] {
   if (kind !== 'class' || binding || !file.rules.overloads) return [];
-  const site = file.sites.find((each) => each.kind === 'new' && each.end === end);
+  const site = file
+    .sites()
+    .between(parent?.start, start)
+    .find((each) => each.kind === 'new' && each.end === end);
   return [site ? typeAt(file, [site.start + 'new '.length, start]) : parent && instanceOf(parent)];
 }

@@ -89,7 +89,7 @@ export function packageMember(
   wanted: Wanted,
 ): Reference | undefined {
   const byFolder = from.rules.packages === 'folder';
-  const named = from.workspace.declarations(from, name, byFolder ? packageName : undefined);
+  const named = from.workspace.declarations(from, name, from.rules.linksDefinitions ? undefined : packageName);
   const found = (from.rules.linksDefinitions ? inReachOf(from, named) : named)
     .filter(
       (binding) => !symbolOf(binding)?.isLocal && binding.scope.kind !== 'class' && binding.scope.kind !== 'object',

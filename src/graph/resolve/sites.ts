@@ -1,5 +1,4 @@
 import { CALLABLE_KINDS, TYPE_KINDS } from '../../languages/facts.ts';
-import { memoized } from '../../support/collections.ts';
 import { rulesFor } from '../languages/index.ts';
 import {
   type Binding,
@@ -52,9 +51,11 @@ const UNRESOLVED: Resolution = { status: 'unresolved', others: [], confidence: 0
 const EXTERNAL: Resolution = { ...UNRESOLVED, status: 'external' };
 const LOCAL: Resolution = { ...UNRESOLVED, status: 'local' };
 
-export const resolveSite = memoized(
-  (site: Site): Resolution => site.scope.file.workspace.memo.ask(site.scope.file, () => resolve(site)) ?? UNRESOLVED,
-);
+export function resolveSite(site: Site): Resolution {
+  const { file } = site.scope;
+  site.resolution ??= file.workspace.memo.ask(file, () => resolve(site)) ?? UNRESOLVED;
+  return site.resolution;
+}
 
 function resolve(site: Site): Resolution {
   const { file } = site.scope;

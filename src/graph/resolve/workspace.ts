@@ -1,6 +1,7 @@
 import { definitionKey } from '../../index/marks.ts';
 import type { IndexedFile, Snapshot } from '../../index/snapshot.ts';
 import { unqualified } from '../../languages/facts.ts';
+import { packageKey } from '../../languages/references.ts';
 import { groupBy } from '../../support/collections.ts';
 import { rulesFor } from '../languages/index.ts';
 import { folderOf } from '../languages/paths.ts';
@@ -20,6 +21,12 @@ interface Loaded {
   modules: Map<string, { find(project: ProjectFiles): unknown; found: unknown }>;
 }
 
+/** The files that hold a key. */
+interface Answer {
+  files: Set<IndexedFile>;
+  paths: string;
+}
+
 /**
  * The file models of one root and all that is cached in them. It notes what each file's results consulted, so that
  * moving to another snapshot drops only the files that an edit can have affected.
@@ -31,7 +38,7 @@ export class Workspace {
   built = 0;
   private readonly loaded = new Map<string, Loaded>();
   private definitions = new Map<string, Map<string, number[]>>();
-  private answers = new Map<string, string>();
+  private answers = new Map<string, Answer>();
   private characters = 0;
 
   constructor(public snapshot: Snapshot) {
@@ -56,7 +63,9 @@ export class Workspace {
       for (const [path, { keys, modules }] of this.loaded) {
         const hasMoved = (): boolean =>
           [...modules.values()].some(({ find, found }) => JSON.stringify(find(this.files)) !== JSON.stringify(found));
-        const isOutdated = [...keys].some(([key, answer]) => (answer ? answer !== this.answer(key) : touched.has(key)));
+        const isOutdated = [...keys].some(([key, answer]) =>
+          answer ? answer !== this.answer(key).paths : touched.has(key),
+        );
         if (isOutdated || (modulesMayMove && hasMoved())) this.drop(path);
       }
     } catch (error) {
@@ -89,13 +98,20 @@ export class Workspace {
     return modules.get(key)?.found as T;
   }
 
-  /** The symbols with a qualified name, in `from`'s family of languages, in path order. */
-  declarations(from: FileModel, qualifiedName: string, folder?: string): Binding[] {
+  /**
+   * The symbols with a qualified name, in `from`'s family of languages, in path order. With `inPackage`, the files
+   * that cannot be part of that package are not read.
+   */
+  declarations(from: FileModel, qualifiedName: string, inPackage?: string): Binding[] {
     const units = this.unitsNamed(from, unqualified(qualifiedName)).get(qualifiedName);
-    return (units ?? []).flatMap((unit) => {
-      const { path, language } = this.snapshot.fileOf(unit);
-      const isInFolder = folder === undefined || folder === folderOf(path);
-      return isInFolder && rulesFor(language).family === from.rules.family ? [this.declarationOf(unit)] : [];
+    if (!units) return [];
+    const isFolder = from.rules.packages === 'folder';
+    const declaring = inPackage && !isFolder ? this.holders(from, packageKey(inPackage)) : undefined;
+    return units.flatMap((unit) => {
+      const file = this.snapshot.fileOf(unit);
+      const isInPackage =
+        declaring?.has(file) ?? (!isFolder || inPackage === undefined || inPackage === folderOf(file.path));
+      return isInPackage && rulesFor(file.language).family === from.rules.family ? [this.declarationOf(unit)] : [];
     });
   }
 
@@ -117,9 +133,7 @@ export class Workspace {
   }
 
   filesWith(from: FileModel, key: string): FileModel[] {
-    const answer = this.answer(key);
-    this.asker(from).keys.set(key, answer);
-    return answer === '[]' ? [] : this.snapshot.filesWith(key).map(({ path }) => this.model(path) as FileModel);
+    return Array.from(this.holders(from, key), ({ path }) => this.model(path) as FileModel);
   }
 
   unitOf({ scope, symbol }: Binding): number {
@@ -130,9 +144,19 @@ export class Workspace {
     return this.loaded.get((this.memo.current ?? from).path) as Loaded;
   }
 
-  private answer(key: string): string {
-    const answer = this.answers.get(key) ?? JSON.stringify(this.snapshot.filesWith(key).map(({ path }) => path));
-    this.answers.set(key, answer);
+  private holders(from: FileModel, key: string): Set<IndexedFile> {
+    const { files, paths } = this.answer(key);
+    this.asker(from).keys.set(key, paths);
+    return files;
+  }
+
+  private answer(key: string): Answer {
+    let answer = this.answers.get(key);
+    if (!answer) {
+      const files = this.snapshot.filesWith(key);
+      answer = { files: new Set(files), paths: JSON.stringify(files.map(({ path }) => path)) };
+      this.answers.set(key, answer);
+    }
     return answer;
   }
 

@@ -1,5 +1,14 @@
 import type { Span } from '../../languages/facts.ts';
-import { type Argument, builtin, type Expression, type FileModel, isCall, type Site, UNKNOWN } from '../model/model.ts';
+import {
+  type Argument,
+  builtin,
+  type Expression,
+  type FileModel,
+  isCall,
+  landmarkAt,
+  type Site,
+  UNKNOWN,
+} from '../model/model.ts';
 import { scopeAround } from '../model/scopes.ts';
 import { NAME } from './scanner.ts';
 import { TypeReader } from './types.ts';
@@ -70,7 +79,7 @@ export function argumentsOf(site: Site): Argument[] {
 
 function trailingLambda({ scope: { file }, end }: Site, from: number): Argument[] {
   const gap = /^(?:<.*>)? *(?=\{)/.exec(file.source.text.slice(from, Math.min(from + 200, end + 2)))?.[0];
-  const lambda = gap === undefined ? undefined : file.landmarks.get(from + gap.length)?.[0];
+  const lambda = gap === undefined ? undefined : landmarkAt(file, from + gap.length);
   return lambda?.expression.kind === 'scope' ? [{ value: lambda.expression }] : [];
 }
 

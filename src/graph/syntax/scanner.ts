@@ -1,4 +1,4 @@
-import type { Expression, FileModel, Scope } from '../model/model.ts';
+import { type Expression, type FileModel, landmarkAt, type Scope } from '../model/model.ts';
 
 export const NAME = /[\p{L}_$#@][\p{L}\p{N}_$]*/uy;
 const STRING =
@@ -58,7 +58,7 @@ export class Scanner {
 
   protected takeLandmark(): Expression | undefined {
     this.peek();
-    const landmark = this.file.landmarks.get(this.at)?.find(({ end }) => end <= this.end);
+    const landmark = landmarkAt(this.file, this.at, this.end);
     if (landmark) this.at = landmark.end;
     return landmark?.expression;
   }

@@ -1,6 +1,6 @@
 import { type Graph, graphOf, isEdge, type Link } from '../../graph/graph.ts';
 import { sourceFirst } from '../../graph/impact.ts';
-import { isCall } from '../../graph/model/model.ts';
+import { allBindings, isCall } from '../../graph/model/model.ts';
 import type { Snapshot } from '../../index/snapshot.ts';
 import { groupBy, inTurns } from '../../support/collections.ts';
 import { clip } from '../../support/text.ts';
@@ -92,7 +92,7 @@ function importItems(snapshot: Snapshot, unit: number, section: Section): Item[]
   const model = graphOf(snapshot).model(file);
   const { span } = symbolAt(snapshot, unit);
   const words = new Set(model.source.text.slice(...span).match(/[\p{L}\p{N}_$]+/gu));
-  const used = model.bindings.flatMap(({ name, imported, value, start }) => {
+  const used = allBindings(model).flatMap(({ name, imported, value, start }) => {
     const required = value && model.imports.find((fact) => value[0] <= fact.span[0] && fact.span[1] <= value[1]);
     const fact = imported ?? required;
     return fact && words.has(name) && (start < span[0] || start > span[1]) ? [{ name, fact }] : [];
