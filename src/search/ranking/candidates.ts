@@ -1,5 +1,5 @@
-import { SECTION_KIND } from '../../index/segment.ts';
-import type { Snapshot } from '../../index/snapshot.ts';
+import type { IndexedFile, Snapshot } from '../../index/snapshot.ts';
+import { buffersOf } from './buffers.ts';
 import type { FirstPass } from './first-pass.ts';
 import type { Pointers } from './pointers.ts';
 import type { Statistics } from './statistics.ts';
@@ -22,31 +22,23 @@ export function roughScores(
   pointers: Pointers,
   inScope: Uint8Array,
 ): Float32Array {
-  const {
-    files,
-    fileOfUnit,
-    columns: { kind },
-  } = snapshot;
-  const {
-    unit: own,
-    file: { text, stem, folder },
-  } = pass;
-  const base = new Float32Array(files.length);
-  const factor = new Float32Array(files.length);
-  for (let file = 0; file < base.length; file++) {
-    base[file] = FILE_TEXT_SHARE * text[file] + FILE_NAME_SHARE * stem[file] + FOLDER_SHARE * folder[file];
-    factor[file] = inScope[file] * (isSource[file] ? 1 : NOT_SOURCE_FACTOR);
-  }
-  const scores = new Float32Array(own.length);
-  for (let unit = 0; unit < own.length; unit++) {
-    if (own[unit] === 0) continue;
-    const file = fileOfUnit[unit];
-    scores[unit] = (own[unit] + base[file]) * factor[file] * (kind[unit] === SECTION_KIND ? SECTION_FACTOR : 1);
-  }
+  const { files } = snapshot;
+  const { text, stem, folder } = pass.file;
+  const scores = buffersOf(snapshot).rough.fill(0);
+  const baseOf = (file: number): number =>
+    FILE_TEXT_SHARE * text[file] + FILE_NAME_SHARE * stem[file] + FOLDER_SHARE * folder[file];
+  const factorOf = (file: number): number => inScope[file] * (isSource[file] ? 1 : NOT_SOURCE_FACTOR);
+  const scoreUnits = ({ firstUnit, content }: IndexedFile, base: number, factor: number): void => {
+    const own = pass.unit;
+    const sections = firstUnit + content.symbolCount;
+    for (let unit = firstUnit; unit < firstUnit + content.unitCount; unit++)
+      scores[unit] = +(own[unit] > 0) * (own[unit] + base) * factor * (unit < sections ? 1 : SECTION_FACTOR);
+  };
+  for (let file = 0; file < text.length; file++) if (text[file]) scoreUnits(files[file], baseOf(file), factorOf(file));
   // A file that matches by its path alone is shown by its first unit.
   const showByPath = (file: number): void => {
     const { firstUnit, content } = files[file];
-    if (!text[file] && content.unitCount) scores[firstUnit] = (base[file] + Number.EPSILON) * factor[file];
+    if (!text[file] && content.unitCount) scores[firstUnit] = (baseOf(file) + Number.EPSILON) * factorOf(file);
   };
   for (let file = 0; file < stem.length; file++) if (stem[file] > 0) showByPath(file);
   for (const file of [...pointers.fileNamed.keys(), ...pointers.fileFramed.keys()]) showByPath(file);

@@ -2,6 +2,7 @@ import type { IndexedFile, Snapshot } from '../../index/snapshot.ts';
 import { CALLABLE_KINDS, SYMBOL_KINDS, TYPE_KINDS, unqualified } from '../../languages/facts.ts';
 import type { PathFilter } from '../../workspace/path-filter.ts';
 import type { Query } from '../query.ts';
+import { buffersOf } from './buffers.ts';
 import { highest, pickCandidates, roughScores } from './candidates.ts';
 import { type Evidence, gatherEvidence } from './evidence.ts';
 import { type FileEvidence, gatherFileEvidence } from './file-evidence.ts';
@@ -31,7 +32,7 @@ export interface Candidate {
   mentionedByLeader: number;
 }
 
-/** All that is known of one query's candidates, from which the signals are read. */
+/** All that is known of one query's candidates, from which the signals are read. It holds until the next query. */
 export interface Survey {
   snapshot: Snapshot;
   statistics: Statistics;
@@ -84,7 +85,7 @@ export function surveyOf(
   for (const unit of alsoConsider) if (inScope[snapshot.fileOfUnit[unit]]) units.add(unit);
   for (const unit of units) rough[unit] ||= Number.EPSILON;
 
-  const slotOf = new Int16Array(snapshot.unitCount).fill(-1);
+  const slotOf = buffersOf(snapshot).slotOf.fill(-1);
   for (const [slot, unit] of [...units].entries()) slotOf[unit] = slot;
   const evidence = gatherEvidence(query, pass.terms, slotOf, units.size);
   const names = new NameMatcher(query);
