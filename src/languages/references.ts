@@ -53,6 +53,7 @@ export const NO_REFERENCES: References = { imports: [], rows: {} };
 export const GLOBAL_IMPORT_KEY = 'import:*';
 
 const MAX_ALIAS_LENGTH = 120;
+const WORD = /[\p{L}\p{N}_$]+/gu;
 const PATH = /^[\p{L}_$@][\p{L}\p{N}_$.:#>-]*$/u;
 
 export function extractReferences(source: SourceText, captures: Captures): References {
@@ -167,8 +168,9 @@ export function referenceKeys(text: string, captures: Captures, { imports }: Ref
       if (PATH.test(text.slice(value[0], value[1]))) keys.add(aliasKey(lastName(value)));
     }
   }
-  for (const { parts } of captures.of('extends')) {
+  for (const { span, parts } of captures.of('extends')) {
     if (parts.name) keys.add(baseKey(lastSegment(text.slice(...parts.name).replace(/<[\s\S]*/, ''))));
+    else for (const name of text.slice(...span).match(WORD) ?? []) keys.add(subtypeKey(name));
   }
   for (const { span, parts } of captures.of('package')) keys.add(packageKey(text.slice(...(parts.name ?? span))));
   for (const { module, variant, name, alias } of imports) {
@@ -195,6 +197,11 @@ export function aliasKey(name: string): string {
 /** Of the files that give a type a base away from its definition. */
 export function baseKey(name: string): string {
   return `base:${name}`;
+}
+
+/** Of the files in which a type has this name among its bases, or their type arguments. */
+export function subtypeKey(name: string): string {
+  return `subtype:${name}`;
 }
 
 /** Of the files that declare a package whose name ends as this one does. */
