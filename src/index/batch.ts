@@ -5,6 +5,7 @@ import { decodeText } from '../support/text.ts';
 import { SourceText } from '../workspace/source-text.ts';
 import { isMinified } from './content-rules.ts';
 import { encodeSegment, MAX_SEGMENT_UNITS } from './segment.ts';
+import { type Sketch, sketchOf } from './sketch.ts';
 import { UnitIndexer } from './unit-indexer.ts';
 
 /** File contents that the index has not seen. `key` is the hash of the bytes and the language. */
@@ -27,6 +28,7 @@ export interface ParsedContent {
   /** JSON. */
   outline: string;
   references: string;
+  sketch: Sketch;
   /** Only where asked for; the index does not store them. */
   comments?: Span[];
 }
@@ -79,6 +81,7 @@ export async function parseBatch(batch: NewContent[]): Promise<BatchResult> {
         hasSyntaxErrors,
         outline: JSON.stringify(extraction.outline),
         references: JSON.stringify(extraction.references),
+        sketch: sketchOf(source.text),
         comments: keepComments ? extraction.comments : undefined,
       });
     } catch (error) {
@@ -94,5 +97,5 @@ export async function parseBatch(batch: NewContent[]): Promise<BatchResult> {
 
 function skippedContent(key: string, skipped: string): ParsedContent {
   const counts = { firstUnit: 0, unitCount: 0, symbolCount: 0, lineCount: 0 };
-  return { key, skipped, ...counts, hasSyntaxErrors: false, outline: '', references: '' };
+  return { key, skipped, ...counts, hasSyntaxErrors: false, outline: '', references: '', sketch: sketchOf('') };
 }

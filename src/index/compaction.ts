@@ -42,7 +42,8 @@ function dropUnused({ database }: IndexStore, keep: number): number[] {
        ORDER BY id DESC LIMIT -1 OFFSET ?) RETURNING id, segment`,
     keep,
   );
-  for (const { id } of dropped) database.run('DELETE FROM facts WHERE content = ?', id);
+  for (const table of ['facts', 'sketches'])
+    for (const { id } of dropped) database.run(`DELETE FROM ${table} WHERE content = ?`, id);
   return dropped.map(({ segment }) => segment);
 }
 

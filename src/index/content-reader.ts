@@ -5,8 +5,9 @@ import { PithError } from '../support/error.ts';
 import { decodeText, sha256 } from '../support/text.ts';
 import { readJailed } from '../workspace/jail.ts';
 import { SourceText } from '../workspace/source-text.ts';
+import type { Sketch } from './sketch.ts';
 import type { IndexedFile } from './snapshot.ts';
-import type { IndexStore } from './store.ts';
+import type { Content, IndexStore } from './store.ts';
 
 /** The disk or the store moved on while a reply was being made. The call is run again on a newer snapshot. */
 export class StaleSnapshot extends PithError {
@@ -21,6 +22,7 @@ const sources = new LRUCache<string, SourceText>({
   sizeCalculation: ({ text }) => text.length + 256,
 });
 const facts = new LRUCache<string, Outline | References>({ maxSize: 48 * 1024 * 1024 });
+const sketches = new WeakMap<Content, Sketch>();
 
 /** The masked text of the content with this hash. */
 export function sourceOf(hash: string, read: () => Uint8Array): SourceText {
@@ -53,6 +55,17 @@ export class ContentReader {
 
   source(file: IndexedFile): SourceText {
     return sourceOf(file.hash, () => this.bytes(file));
+  }
+
+  sketches(files: IndexedFile[]): Sketch[] {
+    const load = ({ content }: IndexedFile): Sketch => {
+      const sketch = this.store.sketch(content);
+      if (!sketch) throw new StaleSnapshot();
+      sketches.set(content, sketch);
+      return sketch;
+    };
+    if (this.store.database.isClosed) throw new StaleSnapshot();
+    return this.store.database.read(() => files.map((file) => sketches.get(file.content) ?? load(file)));
   }
 
   private bytes({ path, size, hash }: IndexedFile): Buffer {

@@ -4,6 +4,7 @@ import { memoized } from '../support/collections.ts';
 import type { SourceText } from '../workspace/source-text.ts';
 import type { ParsedContent } from './batch.ts';
 import type { Segment } from './segment.ts';
+import { sketchOf } from './sketch.ts';
 import { type IndexedFile, Snapshot } from './snapshot.ts';
 import type { FileRecord } from './store.ts';
 
@@ -29,6 +30,7 @@ export function heldSnapshot(files: ReadonlyMap<string, HeldContent>): Snapshot 
   const held = ({ path }: IndexedFile): HeldContent => files.get(path) as HeldContent;
   return new Snapshot(records, (id) => segments[id], {
     source: (file) => held(file).source,
+    sketches: (wanted) => wanted.map((file) => sketchOf(held(file).source.text)),
     outline: memoized((file: IndexedFile) => held(file).outline()),
     references: memoized((file: IndexedFile) => held(file).references()),
   });

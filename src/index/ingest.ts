@@ -28,6 +28,10 @@ export interface IngestJob {
 
 const BATCH_BYTES = 1024 * 1024;
 const BATCH_FILES = 400;
+// A batch becomes a segment, and each segment adds a look-up to every word of a query. So the batches of a
+// large tree grow, except near the start, for early answers, and near the end, so that the workers finish together.
+const FILES_LEFT_A_GROWTH = 1000;
+const MOST_GROWTH = 4;
 
 /** Reads files, and parses those whose content is new. Returns how many were parsed. */
 export async function ingest(job: IngestJob): Promise<number> {
@@ -107,8 +111,10 @@ class BatchReader {
 
   next(): NewContent[] {
     const batch: NewContent[] = [];
-    const last = Math.min(this.queue.length, this.position + BATCH_FILES);
-    for (let bytes = 0; this.position < last && bytes < BATCH_BYTES; this.position++) {
+    const left = this.queue.length - this.position;
+    const growth = Math.min(MOST_GROWTH, 1 + Math.floor(Math.min(left, this.position) / FILES_LEFT_A_GROWTH));
+    const last = this.position + Math.min(left, growth * BATCH_FILES);
+    for (let bytes = 0; this.position < last && bytes < growth * BATCH_BYTES; this.position++) {
       const content = this.read(this.queue[this.position].path);
       if (!content) continue;
       batch.push(content);

@@ -5,6 +5,7 @@ import { compareText, floorIndex, memoized } from '../support/collections.ts';
 import { hashTerm, placeOfKey } from '../support/hash.ts';
 import type { SourceText } from '../workspace/source-text.ts';
 import { type Segment, UNIT_COLUMNS, type UnitColumns, unitColumns } from './segment.ts';
+import type { Sketch } from './sketch.ts';
 import { type Content, type FileRecord, splitContentKey } from './store.ts';
 import { type Unit, unitAt } from './units.ts';
 
@@ -65,7 +66,7 @@ export class Snapshot {
   constructor(
     records: Map<string, FileRecord>,
     segmentById: (id: number) => Segment,
-    private readonly reader: Pick<Snapshot, 'outline' | 'references' | 'source'> & { origin?: object },
+    private readonly reader: Pick<Snapshot, 'outline' | 'references' | 'source' | 'sketches'> & { origin?: object },
   ) {
     this.paths = [];
     for (const [path, { content }] of records) if (content && !content.skipped) this.paths.push(path);
@@ -122,6 +123,10 @@ export class Snapshot {
   /** The text that the file's facts were made from. */
   source(file: IndexedFile): SourceText {
     return this.reader.source(file);
+  }
+
+  sketches(files: IndexedFile[]): Sketch[] {
+    return this.reader.sketches(files);
   }
 
   /** `term` is a stemmed word or an exact key. */

@@ -7,6 +7,7 @@ import { sha256 } from '../support/text.ts';
 import type { ParsedSegment } from './batch.ts';
 import { checksum, IndexDatabase } from './damage.ts';
 import { decodeSegment, type Segment } from './segment.ts';
+import type { Sketch } from './sketch.ts';
 
 /** What the index holds for one file content in one language. */
 export interface Content {
@@ -54,6 +55,7 @@ const SCHEMA = `
   CREATE INDEX contents_by_segment ON contents (segment);
   CREATE TABLE facts (
     content INTEGER PRIMARY KEY, outlineSum INTEGER, refsSum INTEGER, outline TEXT NOT NULL, refs TEXT NOT NULL);
+  CREATE TABLE sketches (content INTEGER PRIMARY KEY, sum INTEGER, bits BLOB NOT NULL);
   CREATE TABLE roots (id INTEGER PRIMARY KEY, root TEXT NOT NULL UNIQUE, run TEXT, sum INTEGER);
   CREATE TABLE files (
     root INTEGER, path TEXT, stamp INTEGER, size INTEGER, content INTEGER, skipped TEXT, sum INTEGER,
@@ -161,6 +163,15 @@ export class IndexStore {
     return row?.json;
   }
 
+  /** Nothing where `facts` would give nothing. */
+  sketch({ id, key }: Pick<Content, 'id' | 'key'>): Sketch | undefined {
+    if (this.database.isClosed) return undefined;
+    const sql = 'SELECT bits, sketches.sum FROM contents LEFT JOIN sketches ON content = id WHERE id = ?';
+    const row = this.database.get<Summed<{ bits: Sketch }>>(sql, id);
+    this.database.check(!row || (row.bits instanceof Uint8Array && row.sum === checksum([key], row.bits)), 'a sketch');
+    return row?.bits;
+  }
+
   /** Reads all that is stored, and throws if any of it is damaged. */
   verify(): void {
     const { database } = this;
@@ -169,7 +180,10 @@ export class IndexStore {
       this.files();
       for (const { id } of database.all<{ id: number }>('SELECT DISTINCT segment AS id FROM contents')) {
         this.segment(id);
-        for (const content of this.contentsIn(id)) for (const part of FACT_PARTS) this.facts(content, part);
+        for (const content of this.contentsIn(id)) {
+          for (const part of FACT_PARTS) this.facts(content, part);
+          this.sketch(content);
+        }
       }
     });
   }
@@ -186,7 +200,7 @@ export class IndexStore {
     return this.database.write(() => {
       const segment = this.addSegment(data);
       return contents.map((parsed) => {
-        const { key, skipped, firstUnit, unitCount, symbolCount, lineCount, outline, references } = parsed;
+        const { key, skipped, firstUnit, unitCount, symbolCount, lineCount, outline, references, sketch } = parsed;
         const hasSyntaxErrors = parsed.hasSyntaxErrors ? 1 : 0;
         const content: Content = {
           id: 0,
@@ -209,6 +223,7 @@ export class IndexStore {
         content.id = lastId;
         const sums = [checksum([key], outline), checksum([key], references)];
         this.database.run('INSERT INTO facts VALUES (?, ?, ?, ?, ?)', lastId, ...sums, outline, references);
+        this.database.run('INSERT INTO sketches VALUES (?, ?, ?)', lastId, checksum([key], sketch), sketch);
         return content;
       });
     });
@@ -239,7 +254,9 @@ export class IndexStore {
 
   /** Forgets every parse. Paths that pointed at one read as new. */
   clearContents(): void {
-    this.database.write(() => this.database.exec('DELETE FROM contents; DELETE FROM facts; DELETE FROM segments'));
+    this.database.write(() =>
+      this.database.exec('DELETE FROM contents; DELETE FROM facts; DELETE FROM sketches; DELETE FROM segments'),
+    );
   }
 
   private checked(content: Content, sum: number): Content {

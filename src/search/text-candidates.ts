@@ -1,57 +1,25 @@
-import { LRUCache } from 'lru-cache';
-import { isLarge } from '../graph/scale.ts';
+import { sketchTest } from '../index/sketch.ts';
 import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
 import { Vocabulary } from '../index/words.ts';
-import { escapeRegExp } from '../support/text.ts';
+import type { PathFilter } from '../workspace/path-filter.ts';
 import { ANY_TEXT, spellingsMatching } from './spellings.ts';
 
 const MAX_TERMS = 4;
-const MAX_FRAGMENTS = 4;
-// With its bracket, since a search for a call would otherwise read every file that has the name in a comment.
-const FRAGMENT = /\w{3,}\(?/g;
 
-/** By content hash: each run of word characters in a text, once. */
-const digests = new LRUCache<string, string>({
-  maxSize: 96 * 1024 * 1024,
-  sizeCalculation: ({ length }) => length + 128,
-});
-
-/**
- * What rules a file out without a scan. The index knows the files of a pattern's whole words. For parts of words, a
- * repository too large to stay in memory keeps a digest of each file that was scanned before.
- */
-export function textCandidates(
-  snapshot: Snapshot,
-  pattern: RegExp,
-): { files: IndexedFile[]; mayMatch(file: IndexedFile): boolean } {
+/** The files that may match, by the postings of the pattern's whole words and then by the files' sketches. */
+export function textCandidates(snapshot: Snapshot, pattern: RegExp, filter?: PathFilter): IndexedFile[] {
   const spellings = spellingsMatching(pattern);
   // Where a word ends depends on the letter case.
   const terms = spellings.map((spelling) => (pattern.ignoreCase ? [] : wholeWordsOf(spelling)));
-  const files = terms.every(({ length }) => length) ? filesWithAny(snapshot, terms) : snapshot.files;
-  const fragments = spellings.map((spelling) =>
-    (spelling.match(FRAGMENT) ?? []).toSorted((a, b) => b.length - a.length).slice(0, MAX_FRAGMENTS),
+  const holders = terms.every(({ length }) => length) ? filesWithAny(snapshot, terms) : snapshot.files;
+  const files = filter ? holders.filter(({ path }) => filter(path)) : holders;
+  // A sketch ignores case only in ASCII.
+  const tests = spellings.map((spelling) =>
+    sketchTest(pattern.ignoreCase ? spelling.replace(/[^\0-\x7f]/g, ANY_TEXT) : spelling),
   );
-  if (!isLarge(snapshot) || fragments.some(({ length }) => !length)) return { files, mayMatch: () => true };
-  const needs = [...new Set(fragments.map((group) => group.join()))].map((group) =>
-    group.split(',').map((fragment) => new RegExp(escapeRegExp(fragment), pattern.ignoreCase ? 'i' : '')),
-  );
-  return {
-    files,
-    mayMatch(file) {
-      const digest = digestOf(snapshot, file);
-      return needs.some((group) => group.every((fragment) => fragment.test(digest)));
-    },
-  };
-}
-
-function digestOf(snapshot: Snapshot, file: IndexedFile): string {
-  let digest = digests.get(file.hash);
-  if (digest === undefined) {
-    // The empty last word makes a new string even of one word, which would otherwise keep its whole text alive.
-    digest = [...new Set(snapshot.source(file).text.match(FRAGMENT)), ''].join(' ');
-    digests.set(file.hash, digest);
-  }
-  return digest;
+  if (tests.includes(undefined)) return files;
+  const sketches = snapshot.sketches(files);
+  return files.filter((_, at) => tests.some((test) => test?.(sketches[at])));
 }
 
 /** A word with something on both sides is split in any file as it is here, and so is one that starts with a capital. */

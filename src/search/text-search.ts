@@ -53,18 +53,15 @@ export function searchText(
     : new RegExp(spellingsOf(text.replaceAll('\r\n', '\n')).map(escapeRegExp).join('|'), 'g');
   const isLinewise = isRegex && !ASKS_FOR_BREAK.test(text.replace(NEGATED_CLASS_OR_BACKSLASH, '.'));
   const seesCarriageReturns = isRegex && !isLinewise && text.includes('\\r');
-  const { files: candidates, mayMatch } = textCandidates(snapshot, pattern);
+  const candidates = textCandidates(snapshot, pattern, filter);
   const { isSource } = pathsOf(snapshot);
-  const files = [1, 0].flatMap((wanted) =>
-    candidates.filter(({ id, path }) => isSource[id] === wanted && (filter?.(path) ?? true)),
-  );
+  const files = [1, 0].flatMap((wanted) => candidates.filter(({ id }) => isSource[id] === wanted));
   const result: TextMatches = { matches: [], total: 0, isTotalExact: true };
   let bytesToCount = isLarge(snapshot) && !exhaustive ? MATCHING_BYTES_COUNTED : Infinity;
   for (let next = 0; next < files.length && result.isTotalExact; ) {
     const chunk: [IndexedFile, SourceText][] = [];
     const room = Math.min(CHUNK_BYTES, Math.max(MATCHING_BYTES_COUNTED / 4, bytesToCount));
     for (let bytes = 0; next < files.length && bytes < room; next++) {
-      if (!mayMatch(files[next])) continue;
       const source = snapshot.source(files[next]);
       chunk.push([files[next], seesCarriageReturns ? source : withPlainLineEnds(source)]);
       bytes += files[next].size;
