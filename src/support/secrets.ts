@@ -35,12 +35,26 @@ const TOKEN = new RegExp(
   TOKEN_FORMATS.map(([prefix, secret]) => `${prefix.source}(${secret.source.replaceAll(',}', ',4096}')})`).join('|'),
   'g',
 );
-const ASSIGNMENT =
-  /(?:secret|passw(?:or)?d|(?:api|access|secret|private)[_-]?key(?:_base)?|(?:api|access|auth|refresh|session)-?token|_token)["']?\]?[ \t]{0,40}(?::=?|=>?|>)[ \t]{0,40}/;
+const SECRET_NAME =
+  /(?:secret|passw(?:or)?d|(?:api|access|secret|private)[_-]?key(?:_base)?|(?:api|access|auth|refresh|session)-?token|_token)["']?\]?[ \t]{0,40}/;
+const OPERATOR = /(?::=?|=>?|>)[ \t]{0,40}/;
 /** Key generators mix in punctuation, which only quotes can tell from code. */
 const QUOTED_VALUE = /["']([\w!@#$%^&*()=+-]{24,4096})(?=["'])/;
 const PLAIN_VALUE = /["'`]?([\w+/-]{24,4096}={0,2})(?=["'`\s&]|<\/|;[\w"']|$)/;
-const ASSIGNED = new RegExp(`${ASSIGNMENT.source}(?:${QUOTED_VALUE.source}|${PLAIN_VALUE.source})`, 'gi');
+const ASSIGNED = new RegExp(
+  `${SECRET_NAME.source}${OPERATOR.source}(?:${QUOTED_VALUE.source}|${PLAIN_VALUE.source})`,
+  'gi',
+);
+
+// Most texts hold neither. Looking back from each sign shows that in under half the time of trying every letter.
+const SIGN = '[-_./=]';
+const PREFIXES = TOKEN_FORMATS.map(([prefix]) => prefix.source);
+const endsInSign = (prefix: string): boolean => new RegExp(`${SIGN}$`).test(prefix);
+const ANY_PREFIX = new RegExp(
+  [`${SIGN}(?<=${PREFIXES.filter(endsInSign).join('|')})`, ...PREFIXES.filter((p) => !endsInSign(p))].join('|'),
+);
+const ANY_ASSIGNMENT = new RegExp(`[:=>](?<=${SECRET_NAME.source}.)`, 'i');
+
 const URL_PASSWORD = /:\/\/[\w.%+-]{0,100}:([\w.%+!*~^&=-]{8,200})(?=@[\w[])/g;
 const ENCODED_PEM = /LS0tLS1CRUdJTi[A-Za-z\d+/]{80,32768}/g;
 const KEY_MARKER = /(BEGIN|END) [A-Z\d ]{0,24}PRIVATE KEY/g;
@@ -82,8 +96,8 @@ function tokensIn(text: string): Range[] {
       if (isSecret(secret, match.index)) ranges.push([end - secret.length, end]);
     }
   };
-  collect(TOKEN, (secret, start) => startsWord(text, start) && !/^[xX_-]+$/.test(secret));
-  collect(ASSIGNED, isGenerated);
+  if (ANY_PREFIX.test(text)) collect(TOKEN, (secret, start) => startsWord(text, start) && !/^[xX_-]+$/.test(secret));
+  if (ANY_ASSIGNMENT.test(text)) collect(ASSIGNED, isGenerated);
   collect(URL_PASSWORD, (value) => /\d/.test(value.replace(/%../g, '')) && /[a-z]/i.test(value));
   collect(ENCODED_PEM, (value) => atob(value.slice(0, 60)).includes('PRIVATE'));
   return ranges;
