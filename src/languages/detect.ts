@@ -14,7 +14,7 @@ const BY_INTERPRETER = idsBy('interpreters');
 
 const SHEBANG = /^#!\s*(?:\S*\/)?(?:env\s+(?:(?:-\S+|\w+=\S*)\s+)*(?:\S*\/)?)?([a-z-]*[a-z])/;
 const CPP_ONLY =
-  /^[ \t]*(?:namespace\b[\w: ]*\s*\{|template\s*<|class \w[\w ]*\s*[:{;]|using [\w: ]+[=;]|(?:public|private):|#\s*include <\w+>)|^[^/*\n]*\b\w+::\w/m;
+  /^[ \t]*(?:namespace\b[\w: ]{0,200}\s*\{|template\s*<|class \w[\w ]{0,200}\s*[:{;]|using [\w: ]+[=;]|(?:public|private):|#\s*include <\w+>)|^[^/*\r\n]*\b\w+::\w/m;
 
 const MARKDOWN_EXTENSION = /^(md|mdx|mdc|markdown)$/;
 const PROSE_OR_DATA =

@@ -87,7 +87,15 @@ export class Headers {
       at = span[1];
     }
     code += this.source.text.slice(at, end);
-    const oneLine = code.replace(/([([<])\s*\n\s*|,?\s*\n\s*([)\]>])/g, '$1$2').replace(/\s+/g, ' ');
-    return clip(oneLine.replace(/ ?([{:;,]| =| =>)? ?$/, ''), MAX_SIGNATURE_LENGTH);
+    return clip(onOneLine(code.trimEnd()).replace(/ ?[{:;,]$| =>?$/, ''), MAX_SIGNATURE_LENGTH);
   }
+}
+
+/** A line break just inside a bracket leaves no space, and takes a trailing comma with it. */
+function onOneLine(code: string): string {
+  if (!/[^\S ]| {2}/.test(code)) return code;
+  return code
+    .replace(/\s+/g, (gap) => (gap.includes('\n') ? '\n' : ' '))
+    .replace(/([([<])\n|,?\n([)\]>])/g, '$1$2')
+    .replaceAll('\n', ' ');
 }

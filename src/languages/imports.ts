@@ -3,7 +3,7 @@ import type { Language } from './language.ts';
 import type { ImportFact } from './references.ts';
 
 const KEYWORDS = /^(?:use|import)\s+|\b(?:function|const)\s+|\/\/.*|\/\*[\s\S]*?\*\//g;
-const PATH = /^(.*?)(?:\s+(?:as|=>)\s+(\S+))?$/s;
+const PATH = /^(.*?)(?:(?<!\s)\s+(?:as|=>)\s+(\S+))?$/s;
 const WILDCARD = /(?:::|\.)(?:\*|_|given)$/;
 const OWN_MODULE = /::self$/;
 

@@ -9,7 +9,7 @@ interface Heading {
   bodyLine: number;
 }
 
-const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
+const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
 const HASHES = /^ {0,3}(#{1,6})[ \t]+(\S.*)/;
 const UNDERLINE = /^ {0,3}(=+|-{2,})\s*$/;
 const PARAGRAPH_LINE = /^ {0,3}(?![-*+>]\s|\d+[.)]\s|[|<])\S/;

@@ -3,6 +3,12 @@ export function blank(text: string): string {
   return text.includes('\n') ? text.replace(/[^\n]/g, ' ') : ' '.repeat(text.length);
 }
 
+/** For grammars that look ahead to the next code at each line of comment: a very long run is read as one line. */
+export function joiningComments(leader: string): (text: string) => string {
+  const run = new RegExp(String.raw`^(?:[ \t]*${leader}.*\r?\n){300,5000}`, 'gm');
+  return (text) => text.replace(run, (lines) => lines.replace(/[\r\n](?!$)/g, ' '));
+}
+
 const RUST_ITEM_MACRO =
   /\b(?<=^[ \t]*)(?!quote|bitflags)[\w:]{5,}!(?=\s*\{\s*(?:(?:\/\/|#!?\[).*\n\s*)*(?:pub|fn|impl|struct|enum|trait|use|mod|const|static|type|unsafe|async)\b)/gm;
 
@@ -47,17 +53,21 @@ export const DIRECTIVE =
  */
 export function maskDirectives(text: string): string {
   const open: { start: number; isDropped: boolean; dropsRest: boolean }[] = [];
-  let masked = '';
+  // Kept in pieces: a slice of a growing string copies all of it.
+  const pieces: string[] = [];
+  let end = 0;
   for (const { 0: directive, 1: keyword, index } of text.matchAll(DIRECTIVE)) {
-    const code = text.slice(masked.length, index);
-    masked += (open.some(({ isDropped }) => isDropped) ? blank(code) : code) + blank(directive);
+    const code = text.slice(end, index);
+    pieces.push(open.some(({ isDropped }) => isDropped) ? blank(code) : code, blank(directive));
+    end = index + directive.length;
     const branch = keyword.startsWith('if') ? undefined : open.pop();
     if (keyword === 'endif') continue;
     const dropsRest =
-      branch !== undefined && (branch.dropsRest || (!branch.isDropped && !isBalanced(masked.slice(branch.start))));
-    open.push({ start: masked.length, isDropped: dropsRest || /if\s+0\s*($|\/)/.test(directive), dropsRest });
+      branch !== undefined &&
+      (branch.dropsRest || (!branch.isDropped && !isBalanced(pieces.slice(branch.start).join(''))));
+    open.push({ start: pieces.length, isDropped: dropsRest || /if\s+0\s*($|\/)/.test(directive), dropsRest });
   }
-  return masked + text.slice(masked.length);
+  return pieces.join('') + text.slice(end);
 }
 
 function isBalanced(code: string): boolean {

@@ -19,6 +19,8 @@ export interface Parsed {
 const MAX_DEPTH = 2500;
 // The parser reports progress every 100 steps; real files take well under one step a character.
 const MAX_STEPS_PER_CHARACTER = 20;
+// It asks for about 5,000 characters at a time, and again after each look far ahead, as for the end of a comment.
+const MAX_READS = 60_000;
 
 let runtime: Promise<Runtime> | undefined;
 let loadedBytes = 0;
@@ -60,7 +62,12 @@ export class LanguageParser {
 
   parse(text: string): Parsed {
     let reportsLeft = 1000 + (text.length * MAX_STEPS_PER_CHARACTER) / 100;
-    const tree = this.parser.parse(text, null, { progressCallback: () => --reportsLeft < 0 });
+    let readsLeft = MAX_READS;
+    const read = (index: number): string => {
+      readsLeft--;
+      return text.slice(index);
+    };
+    const tree = this.parser.parse(read, null, { progressCallback: () => --reportsLeft < 0 || readsLeft < 0 });
     if (!tree) {
       this.parser.reset();
       throw new Unparsable('too costly to parse');
@@ -82,6 +89,8 @@ function isTooDeep(root: Node): boolean {
     const [node, depth] = next;
     if (depth > MAX_DEPTH) return true;
     if (depth + node.descendantCount <= MAX_DEPTH) continue;
+    // Brackets that never close lie side by side, and cost a query as much as nested ones.
+    if (node.isError && node.childCount > MAX_DEPTH * (node.namedChildCount + 1)) return true;
     for (const child of node.namedChildren) pending.push([child, depth + 1]);
   }
   return false;

@@ -1,3 +1,4 @@
+import { floorIndex } from '../support/collections.ts';
 import type { SourceText } from '../workspace/source-text.ts';
 import type { Captures, Match } from './captures.ts';
 import type { Span } from './facts.ts';
@@ -62,8 +63,25 @@ export function extractReferences(source: SourceText, captures: Captures): Refer
     const matches = captures.of(role);
     if (matches.length) rows[role as Role] = pack(matches, variants);
   }
-  const imports = [...captures.of('import'), ...captures.of('export')].map((match) => importFact(source, match));
-  return { imports, rows };
+  const statements = ['import', 'export'].flatMap((role) => oneNameEach(captures.of(role), captures.of('specifier')));
+  return { imports: statements.map((match) => importFact(source, match)), rows };
+}
+
+/**
+ * A statement of the variant `list` stands for each `specifier` in it. One pattern could capture a name with the module
+ * after it, but its time would grow with the cube of the list's length.
+ */
+function oneNameEach(statements: Match[], specifiers: Match[]): Match[] {
+  const starts = specifiers.map(({ span }) => span[0]);
+  return statements.flatMap((statement) => {
+    if (statement.variant !== 'list') return statement;
+    const [start, end] = statement.span;
+    const { module } = statement.parts;
+    return specifiers
+      .slice(floorIndex(starts, start) + 1, floorIndex(starts, end - 1) + 1)
+      .filter(({ parts }) => module || parts.alias)
+      .map(({ parts }) => ({ ...statement, variant: 'name', parts: { ...parts, module } }));
+  });
 }
 
 function importFact(source: SourceText, { role, variant, span, parts }: Match): ImportFact {
@@ -163,7 +181,7 @@ export function referenceKeys(text: string, captures: Captures, { imports }: Ref
     const { name, value } = parts;
     if (!name || !value) continue;
     if (text[name[0]] === '{') {
-      for (const [renamed] of text.slice(...name).matchAll(/[\w$]+(?=\s*:)/g)) keys.add(aliasKey(renamed));
+      for (const [renamed] of text.slice(...name).matchAll(/(?<![\w$])[\w$]+(?=\s*:)/g)) keys.add(aliasKey(renamed));
     } else if (value[1] - value[0] < MAX_ALIAS_LENGTH && text[value[1] - 1] !== ')') {
       if (PATH.test(text.slice(value[0], value[1]))) keys.add(aliasKey(lastName(value)));
     }

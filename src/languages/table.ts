@@ -1,5 +1,6 @@
 import type { Language } from './language.ts';
 import {
+  joiningComments,
   maskC,
   maskDirectives,
   maskKotlin,
@@ -44,6 +45,7 @@ export const LANGUAGES: readonly Language[] = [
     interpreters: ['python', 'pypy', 'uv'],
     grammar: packaged('python'),
     queries: ['python', 'python-references'],
+    mask: joiningComments('#'),
     privateName: /^_(?!_.*__$)/,
   },
   {
@@ -116,7 +118,7 @@ export const LANGUAGES: readonly Language[] = [
     extensions: ['rs'],
     grammar: packaged('rust'),
     queries: ['rust', 'rust-references'],
-    ownerNoise: /<[\s\S]*|^[&*]\s*('\w+ )?(mut |const )?|\bdyn |\w+::/g,
+    ownerNoise: /<[\s\S]*|^[&*]\s*('\w+ )?(mut |const )?|\bdyn |\b\w+::/g,
     mask: maskRust,
   },
   {
@@ -174,6 +176,7 @@ export const LANGUAGES: readonly Language[] = [
     extensions: ['php', 'phtml'],
     grammar: packaged('php'),
     queries: ['php', 'php-references'],
+    mask: joiningComments('//'),
     moduleNoise: /^[\\/]/,
     interpreters: ['php'],
     privateSignature: PRIVATE_KEYWORD,

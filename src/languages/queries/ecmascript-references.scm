@@ -1,11 +1,10 @@
 (import_statement . source: (_) @import)
 (import_statement (import_clause (identifier) @alias) source: (_) @module) @import.default
 (import_statement (import_clause (namespace_import (_) @alias)) source: (_) @module) @import.module
-(import_statement
-  (import_clause (named_imports (import_specifier name: _ @name alias: (_)? @alias)))
-  source: (_) @module) @import.name
-(export_statement (export_clause (export_specifier name: _ @name alias: _? @alias)) source: (_) @module) @export.name
-(export_statement (export_clause (export_specifier name: _ @name alias: _ @alias)) !source) @export.name
+(import_statement (import_clause (named_imports)) source: (_) @module) @import.list
+(export_statement (export_clause) source: (_)? @module) @export.list
+(import_specifier name: _ @name alias: (_)? @alias) @specifier
+(export_specifier name: _ @name alias: _? @alias) @specifier
 (export_statement "*" source: (_) @module) @export.all
 (export_statement (namespace_export (_) @alias) source: (_) @module) @export.module
 (export_statement "default" @alias declaration: (_ name: (_) @name)) @export.name
