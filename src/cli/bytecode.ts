@@ -20,7 +20,9 @@ export class CachedScript {
     use: string,
   ) {
     this.source = readFileSync(filename, 'latin1');
-    this.cacheFile = `${filename}.${this.source.slice(2, 2 + HASH_LENGTH)}.${use}.${process.versions.v8}.bytecode`;
+    // A package is built on one platform and run on others, where its bytecode could crash V8.
+    const engine = `${process.versions.v8}-${process.platform}-${process.arch}`;
+    this.cacheFile = `${filename}.${this.source.slice(2, 2 + HASH_LENGTH)}.${use}.${engine}.bytecode`;
     const cachedData = existsSync(this.cacheFile) ? readFileSync(this.cacheFile) : undefined;
     this.script = new Script(this.source, { filename, cachedData });
   }
