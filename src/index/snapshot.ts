@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Outline } from '../languages/facts.ts';
 import type { References } from '../languages/references.ts';
-import { compareText, floorIndex, memoized } from '../support/collections.ts';
+import { floorIndex, memoized } from '../support/collections.ts';
 import { hashTerm, placeOfKey } from '../support/hash.ts';
 import type { SourceText } from '../workspace/source-text.ts';
 import { type Segment, UNIT_COLUMNS, type UnitColumns, unitColumns } from './segment.ts';
@@ -69,8 +69,10 @@ export class Snapshot {
     private readonly reader: Pick<Snapshot, 'outline' | 'references' | 'source' | 'sketches'> & { origin?: object },
   ) {
     this.paths = [];
-    for (const [path, { content }] of records) if (content && !content.skipped) this.paths.push(path);
-    this.paths.sort(compareText);
+    records.forEach(({ content }, path) => {
+      if (content && !content.skipped) this.paths.push(path);
+    });
+    this.paths.sort();
     let unitCount = 0;
     for (const path of this.paths) {
       const { content, size } = records.get(path) as Required<FileRecord>;
@@ -84,7 +86,7 @@ export class Snapshot {
     this.nextCopy = new Int32Array(this.files.length);
     this.shift = new Int32Array(this.files.length);
     for (const file of this.files) if (file.content.unitCount) this.mount(file, segmentById);
-    for (const name of UNIT_COLUMNS) this.fillColumn(name);
+    this.fillColumns();
   }
 
   /** The same for all snapshots that one open index makes. */
@@ -182,14 +184,17 @@ export class Snapshot {
     this.fileOfUnit.fill(id, firstUnit, firstUnit + content.unitCount);
   }
 
-  private fillColumn(name: keyof UnitColumns): void {
-    const { nextCopy, shift } = this;
-    const target = this.columns[name];
-    for (const { segment, fileOfUnit } of this.mounted.values()) {
-      const values = segment.columns[name];
-      for (let unit = 0; unit < values.length; unit++) {
-        for (let file = fileOfUnit[unit]; file >= 0; file = nextCopy[file]) target[unit + shift[file]] = values[unit];
-      }
+  /** Files that follow each other here mostly do in their segment too, and are copied as one. */
+  private fillColumns(): void {
+    const files = this.files.filter(({ content }) => content.unitCount);
+    let first = files[0];
+    for (const [at, { id, content }] of files.entries()) {
+      const next = files[at + 1];
+      if (next?.content.segment === content.segment && this.shift[next.id] === this.shift[id]) continue;
+      const { columns } = (this.mounted.get(content.segment) as Mounted).segment;
+      const [start, end] = [first.content.firstUnit, content.firstUnit + content.unitCount];
+      for (const name of UNIT_COLUMNS) this.columns[name].set(columns[name].subarray(start, end), first.firstUnit);
+      first = next;
     }
   }
 

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
+import { stampAt } from '../storage/stamp.ts';
 import { NEUTRAL_FOLDER } from '../support/programs.ts';
 
 export interface GitLayout {
@@ -109,6 +110,26 @@ export function blobAt(folder: string, revision: string, path: string): Promise<
   return runGit(folder, ['cat-file', 'blob', `${revision}:./${path}`]);
 }
 
+/** By folder. Starting git takes a large process longer than all the rest of an update. */
+const heads = new Map<string, { stamp: string; commit: string }>();
+
 export async function headCommit(folder: string): Promise<string | null> {
-  return (await runGit(folder, ['rev-parse', '--verify', '--quiet', 'HEAD']))?.toString().trim() ?? null;
+  const stamp = headStamp(folder);
+  const known = heads.get(folder);
+  if (stamp && known?.stamp === stamp) return known.commit;
+  const commit = (await runGit(folder, ['rev-parse', '--verify', '--quiet', 'HEAD']))?.toString().trim();
+  if (stamp && commit) heads.set(folder, { stamp, commit });
+  return commit ?? null;
+}
+
+/** Git changes one of these files whenever HEAD comes to mean another commit. Nothing where they cannot be read. */
+function headStamp(folder: string): string | undefined {
+  try {
+    const { gitDir, commonDir } = gitLayout(checkoutHolding(folder) ?? folder) as GitLayout;
+    const head = readFileSync(join(gitDir, 'HEAD'), 'utf8').trim();
+    const names = [head.replace('ref: ', ''), 'logs/HEAD', 'packed-refs', 'reftable/tables.list'];
+    return [head, ...[gitDir, commonDir].flatMap((store) => names.map((name) => stampAt(join(store, name))))].join();
+  } catch {
+    return undefined;
+  }
 }
