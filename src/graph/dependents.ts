@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
-import type { Span } from '../languages/facts.ts';
 import { type ImportFact, importKey } from '../languages/references.ts';
 import { termsIn } from '../search/ranking/paths.ts';
 import { memoized } from '../support/collections.ts';
@@ -55,21 +54,28 @@ function pathOf(value: Value | undefined): string[] {
   return value?.kind === 'module' && value.from.workspace.files.has(value.path) ? [value.path] : [];
 }
 
+export interface Importer {
+  path: string;
+  facts: ImportFact[];
+}
+
 /** The files that import a file, or its whole package, with where they do. */
-export function importersOf(
-  target: FileModel,
-  shortlist: Shortlist,
-): { file: FileModel; facts: ImportFact[]; spans: Span[] }[] {
+export function importersOf(target: FileModel, shortlist: Shortlist): Importer[] {
   const { workspace, rules, path, symbols } = target;
   const { snapshot } = workspace;
   const name = posix.basename(path);
   const packages =
     rules.packages === 'folder' ? [folderOf(path)] : symbols.map(({ span }) => packageAt(target, span[0]));
   const topNames = symbols.filter(({ parent }) => parent < 0).map(({ name }) => name);
+  if (rules.importsInFull && packages[0]) return importersInFull(target, packages[0], topNames);
   const spellings = [`/${path}`, ...path.split('/').slice(0, -1), '', ...packages, ...topNames];
   const keys = new Set([...spellings, ...(rules.moduleAliases?.(workspace.files) ?? [])].map(importKey));
+  // The key of an import with no folder, such as `"cart.h"`, tells only its extension. Its words tell the rest.
   const candidates = [
-    ...new Set([...[...keys].flatMap((key) => snapshot.filesWith(key)), ...namingBare(snapshot, name)]),
+    ...new Set([
+      ...[...keys].flatMap((key) => snapshot.filesWith(key)),
+      ...writing(snapshot, snapshot.filesWith(importKey(name)), name),
+    ]),
   ]
     .filter((indexed) => indexed.path !== path && rulesFor(indexed.language).family === rules.family)
     .sort((a, b) => a.id - b.id);
@@ -79,18 +85,50 @@ export function importersOf(
     module === name ||
     [module, member].some((written) => keys.has(importKey(written))) ||
     module.split(/\W+/).some((word) => topNames.includes(word));
-  return shortlist(candidates, target, topNames).flatMap((indexed) => {
+  return shortlist(candidates, { list: 'importers', home: target, owners: topNames }).flatMap((indexed) => {
     const file = workspace.model(indexed.path) as FileModel;
     const facts = importsOf(file, mayLeadHere)
       .filter((each) => each.paths.includes(path) || (each.package !== undefined && packages.includes(each.package)))
       .map(({ fact }) => fact);
-    return facts.length ? [{ file, facts, spans: facts.map(({ span }) => span) }] : [];
+    return facts.length ? [{ path: file.path, facts }] : [];
   });
 }
 
-/** The key of an import with no folder, such as `"cart.h"`, tells only its extension. Its words tell the rest. */
-function namingBare(snapshot: Snapshot, name: string): IndexedFile[] {
-  const files = snapshot.filesWith(importKey(name));
+/** The stored imports tell by themselves, so no source is read unless another file declares the same name. */
+function importersInFull(target: FileModel, packageName: string, topNames: string[]): Importer[] {
+  const { workspace, rules, path, symbols } = target;
+  const { snapshot } = workspace;
+  const importing = (names: string[]): IndexedFile[] =>
+    [...new Set(names.map(importKey))].flatMap((key) => snapshot.filesWith(key));
+  const ofMembers = importing(symbols.flatMap(({ name, parent, isPrivate }) => (parent < 0 || isPrivate ? [] : name)));
+  const candidates = new Set([
+    ...importing([packageName, ...topNames]),
+    ...topNames.flatMap((name) => writing(snapshot, ofMembers, name)),
+  ]);
+  const hasTwin = (name: string): boolean =>
+    workspace
+      .declarations(target, name, packageName)
+      .some(({ scope: { file }, start }) => file !== target && packageAt(file, start) === packageName);
+  const shared = new Set(topNames.filter(hasTwin));
+  const leadsHere = (fact: ImportFact, file: IndexedFile): boolean => {
+    if (!fact.module.startsWith(`${packageName}.`)) return fact.module === packageName;
+    const [name] = fact.module.slice(packageName.length + 1).split('.');
+    if (!shared.has(name)) return topNames.includes(name);
+    const resolved = importsOf(workspace.model(file.path) as FileModel, ({ span }) => span[0] === fact.span[0]);
+    return resolved.some(({ paths }) => paths.includes(path));
+  };
+  return [...candidates]
+    .filter((file) => file.path !== path && rulesFor(file.language).family === rules.family)
+    .sort((a, b) => a.id - b.id)
+    .map((file) => ({
+      path: file.path,
+      facts: snapshot.references(file).imports.filter((fact) => leadsHere(fact, file)),
+    }))
+    .filter(({ facts }) => facts.length > 0);
+}
+
+/** Of some files, those that hold the words of a name. */
+function writing(snapshot: Snapshot, files: IndexedFile[], name: string): IndexedFile[] {
   if (files.length === 0) return files;
   const holders = termsIn(name).map((term) => new Set(snapshot.filesWith(term)));
   return files.filter((file) => holders.every((holding) => holding.has(file)));

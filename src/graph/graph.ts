@@ -6,9 +6,10 @@ import { constructorsOf } from './resolve/calls.ts';
 import { definitionsOf } from './resolve/linkage.ts';
 import { holderOf } from './resolve/members.ts';
 import { CONFIDENCE, type Resolution, resolveSite } from './resolve/sites.ts';
-import type { Origin, Reason } from './resolve/values.ts';
+import { type Origin, packageAt, type Reason } from './resolve/values.ts';
 import { Workspace } from './resolve/workspace.ts';
 import { likeliestFiles, type Shortlist } from './shortlist.ts';
+import { mayDeriveFrom } from './subtypes.ts';
 import { candidateSites } from './usages.ts';
 
 export const DEFAULT_CONFIDENCE = 0.5;
@@ -67,12 +68,12 @@ export class Graph {
     return this.workspace.model(path) as FileModel;
   }
 
-  callees(unit: number, minConfidence = DEFAULT_CONFIDENCE): Edge[] {
-    return this.linksFrom(unit).filter((link) => isEdge(link, minConfidence));
+  callees(unit: number): Edge[] {
+    return this.linksFrom(unit).filter((link) => isEdge(link));
   }
 
-  callers(unit: number, minConfidence = DEFAULT_CONFIDENCE): Edge[] {
-    return this.linksTo(unit).filter((link) => isEdge(link, minConfidence));
+  callers(unit: number, among?: (file: IndexedFile) => boolean): Edge[] {
+    return this.linksTo(unit, among).filter((link) => isEdge(link));
   }
 
   /** A file's calls, whatever they lead to, and with `uses` what it passes or names as a type. */
@@ -95,15 +96,24 @@ export class Graph {
 
   /**
    * The sites that lead to a unit, directly or through what it overrides. Calls of its name that could not be
-   * resolved come with them, and have no `to`.
+   * resolved come with them, and have no `to`. Files that `among` refuses need not be read.
    */
-  linksTo(unit: number): Link[] {
+  linksTo(unit: number, among?: (file: IndexedFile) => boolean): Link[] {
     const target = this.declaration(unit);
     if (!target) return [];
     const { same, names } = this.identityOf(target);
     const bases = target.body?.kind === 'class' ? [] : overriddenBy(target);
     const isGetter = target.body?.kind === 'function' && target.scope.file.rules.getter?.test(headerOf(target.body));
-    const links = candidateSites(target, this.shortlist, names).flatMap((site): Link[] => {
+    const { file } = target.scope;
+    const isBuiltIn = packageAt(file, target.start) === file.rules.builtInPackage;
+    const sites = candidateSites(target, {
+      shortlist: this.shortlist,
+      list: 'callers',
+      among,
+      alsoNamed: names,
+      bases,
+    });
+    const links = sites.flatMap((site): Link[] => {
       // After `path = url.raw_path`, `path` holds what the property gave, and not the property.
       if (isGetter && site.name !== target.name && !isCall(site)) return [];
       const resolution = resolveSite(site);
@@ -113,7 +123,10 @@ export class Graph {
         const confidence = Math.min(resolution.confidence, CONFIDENCE.dispatch);
         return isDispatched(site) ? [{ ...this.link(site), to: unit, reason: 'dispatch', confidence }] : [];
       }
-      const isOpen = resolution.status === 'unresolved' || resolution.reason === 'name';
+      const isOpen =
+        resolution.status === 'unresolved' ||
+        resolution.reason === 'name' ||
+        (isBuiltIn && resolution.status === 'external');
       return isOpen && site.name === target.name ? [{ ...this.link(site), to: undefined, confidence: 0 }] : [];
     });
     return links.sort((a, b) => a.from - b.from || a.line - b.line);
@@ -129,8 +142,10 @@ export class Graph {
   implementations(unit: number): number[] {
     const binding = this.declaration(unit);
     if (binding?.body?.kind !== 'class') return binding ? this.units(overridesOf(binding, this.shortlist)) : [];
-    const headed = candidateSites(binding, this.shortlist).flatMap(({ scope, at }) =>
-      scope.bases.some(([start, end]) => start <= at && at < end) && scope.binding ? [scope.binding] : [],
+    const among = mayDeriveFrom(binding.body);
+    const headed = candidateSites(binding, { shortlist: this.shortlist, list: 'implementations', among }).flatMap(
+      ({ scope, at }) =>
+        scope.bases.some(([start, end]) => start <= at && at < end) && scope.binding ? [scope.binding] : [],
     );
     const derived = headed.filter((type) => overriddenBy(type).includes(binding));
     return this.units([...derived, ...structuralImplementations(binding, this.shortlist)]).sort((a, b) => a - b);

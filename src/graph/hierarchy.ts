@@ -1,13 +1,16 @@
 import { definitionKey } from '../index/marks.ts';
+import type { IndexedFile } from '../index/snapshot.ts';
 import { rulesFor } from './languages/index.ts';
-import { type Binding, isPrivateToFile, ownerNames, type Scope, symbolOf } from './model/model.ts';
+import { type Binding, isPrivateToFile, ownerName, type Scope, symbolOf } from './model/model.ts';
 import { valueOfBinding } from './resolve/bindings.ts';
 import { distance } from './resolve/fit.ts';
 import { holderOf, lineageOf, ownMembers } from './resolve/members.ts';
 import { instanceOf, isSameType } from './resolve/values.ts';
-import { EVERY_FILE, type Shortlist } from './shortlist.ts';
+import type { Shortlist } from './shortlist.ts';
+import { mayDeriveFrom } from './subtypes.ts';
 
-const MAX_NAMESAKES = 2000;
+// How many files are searched for the interfaces that a method satisfies without naming them.
+const MAX_CONTRACT_FILES = 2000;
 
 /** What a method overrides or implements, or what a type derives from, the nearest first. */
 export function overriddenBy(binding: Binding): Binding[] {
@@ -21,7 +24,9 @@ export function overriddenBy(binding: Binding): Binding[] {
     if (!file.rules.structural) return declared;
     return [
       ...declared,
-      ...namesakes(binding, EVERY_FILE).filter((other) => isInterfaceMethod(other) && satisfies(holder, other.scope)),
+      ...namesakes(binding, (files) => files.slice(0, MAX_CONTRACT_FILES)).filter(
+        (other) => isInterfaceMethod(other) && satisfies(holder, other.scope),
+      ),
     ];
   });
   return [...new Set(found)].filter((other) => other !== binding);
@@ -31,7 +36,7 @@ export function overriddenBy(binding: Binding): Binding[] {
 export function overridesOf(method: Binding, shortlist: Shortlist): Binding[] {
   const { file } = method.scope;
   if ((!method.scope.parent && method.owner === undefined) || isPrivateToFile(method)) return [];
-  const others = namesakes(method, shortlist);
+  const others = namesakes(method, shortlist, mayDeriveFrom(method.scope));
   if (!file.rules.structural) return others.filter((other) => overriddenBy(other).includes(method));
   return others.filter((other) => {
     if (!isInterfaceMethod(method) || isInterfaceMethod(other)) return false;
@@ -52,16 +57,17 @@ function ancestors(type: Scope): Scope[] {
   );
 }
 
-function namesakes(binding: Binding, shortlist: Shortlist): Binding[] {
+function namesakes(binding: Binding, shortlist: Shortlist, isWanted = (_: IndexedFile) => true): Binding[] {
   const { file } = binding.scope;
   const { workspace, rules } = file;
   const { snapshot } = workspace;
   const key = definitionKey(binding.name);
-  const holders = snapshot.filesWith(key).filter(({ language }) => rulesFor(language).family === rules.family);
-  const files = new Set(shortlist(holders, file, ownerNames(binding)));
+  const holders = snapshot
+    .filesWith(key)
+    .filter((holder) => rulesFor(holder.language).family === rules.family && isWanted(holder));
+  const files = new Set(shortlist(holders, { list: 'implementations', home: file, owners: [ownerName(binding)] }));
   return [...snapshot.postings(key).units.toSorted()]
     .filter((unit) => files.has(snapshot.fileOf(unit)))
-    .slice(0, MAX_NAMESAKES)
     .map((unit) => workspace.declarationOf(unit))
     .filter((other) => other !== binding && other.name === binding.name);
 }

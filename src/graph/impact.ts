@@ -1,4 +1,4 @@
-import type { Snapshot } from '../index/snapshot.ts';
+import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
 import { TYPE_KINDS } from '../languages/facts.ts';
 import { callKey } from '../languages/references.ts';
 import { roleOf } from '../search/file-roles.ts';
@@ -90,8 +90,12 @@ function distinct(links: Link[]): Link[] {
   ].map(([first]) => first);
 }
 
-export function isTest({ snapshot }: Graph, unit: number): boolean {
-  return roleOf(snapshot.fileOf(unit).path) === 'test';
+function isTestFile({ path }: IndexedFile): boolean {
+  return roleOf(path) === 'test';
+}
+
+function isTest({ snapshot }: Graph, unit: number): boolean {
+  return isTestFile(snapshot.fileOf(unit));
 }
 
 export function sourceFirst<T extends Link>(graph: Graph, links: T[]): T[] {
@@ -99,7 +103,7 @@ export function sourceFirst<T extends Link>(graph: Graph, links: T[]): T[] {
   return links.toSorted((a, b) => +tests.has(a.from) - +tests.has(b.from) || +!isCall(a) - +!isCall(b));
 }
 
-const hasTests = memoized(({ files }: Snapshot) => files.some(({ path }) => roleOf(path) === 'test'));
+const hasTests = memoized(({ files }: Snapshot) => files.some(isTestFile));
 
 /** The test code that reaches some symbols through a few calls, the nearest first. */
 export function testsReaching(graph: Graph, roots: number[]): number[] {
@@ -109,9 +113,11 @@ export function testsReaching(graph: Graph, roots: number[]): number[] {
   const seen = new Set(roots);
   const isRare = (unit: number): boolean =>
     snapshot.count(callKey(snapshot.unit(unit).symbol?.name ?? '')) <= MAX_CALLING_FILES;
+  const searching = graph.reading((files, sought) => graph.shortlist(files, { ...sought, list: 'tests' }));
   let frontier = roots;
-  for (let depth = 0; depth < MAX_TEST_DEPTH; depth++) {
-    const callers = new Set(frontier.flatMap((unit) => graph.callers(unit)).map(({ from }) => from));
+  for (let depth = 1; depth <= MAX_TEST_DEPTH; depth++) {
+    const among = depth === MAX_TEST_DEPTH ? isTestFile : undefined;
+    const callers = new Set(frontier.flatMap((unit) => searching.callers(unit, among)).map(({ from }) => from));
     const fresh = [...callers].filter((unit) => !seen.has(unit));
     for (const unit of fresh) seen.add(unit);
     for (const unit of fresh) if (isTest(graph, unit)) tests.add(unit);

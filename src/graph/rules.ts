@@ -34,6 +34,10 @@ export interface Rules {
   importedAs?(specifier: string): [name: string, specifier: string];
   /** Specifiers that reach a module without naming its file or one of its folders. */
   moduleAliases?(project: ProjectFiles): string[];
+  /** Whether an import spells the package and the name that it leads to, with dots. */
+  importsInFull?: boolean;
+  /** The package whose names need no import. They count as built in, even where the repository holds them. */
+  builtInPackage?: string;
   /** Whether a module can be named with no import, and a path can lead through the imports of others. */
   modulePaths?: boolean;
   /** Whether a file can be the type of a value. */
@@ -75,6 +79,8 @@ export interface Rules {
   isVisible?(symbol: SymbolFact, at: number): boolean;
   /** Whether any file can add a method to a function, and the arguments choose one at run time. */
   openFunctions?: boolean;
+  /** Whether every base is written by its name, or by an alias that an import gives it. */
+  namesBases?: boolean;
   /** Whether types have members in other files. */
   openTypes: boolean;
   /** Whether types from outside can be given members: directly, or through traits, where others may have the name too. */

@@ -1,32 +1,46 @@
 import type { IndexedFile } from '../index/snapshot.ts';
 import { aliasKey, callKey, useKey } from '../languages/references.ts';
-import { importersOf } from './dependents.ts';
+import { type Importer, importersOf } from './dependents.ts';
 import { rulesFor } from './languages/index.ts';
 import {
   allBindings,
   type Binding,
   type FileModel,
   isPrivateToFile,
-  ownerNames,
+  ownerName,
   type Site,
   symbolOf,
   textOf,
 } from './model/model.ts';
 import { importedPath } from './resolve/modules.ts';
-import type { Shortlist } from './shortlist.ts';
+import type { Workspace } from './resolve/workspace.ts';
+import type { Shortlist, Sought } from './shortlist.ts';
 
 const MAX_NAMES = 40;
 
+interface Search {
+  shortlist: Shortlist;
+  list: Sought['list'];
+  /** Tells the files whose sites are wanted. Those of others may come too. */
+  among?: (file: IndexedFile) => boolean;
+  alsoNamed?: string[];
+  /** What the symbol overrides. */
+  bases?: Binding[];
+}
+
 /** Every site that could lead to a symbol: those with its name, or with a name that some file gives it. */
-export function candidateSites(target: Binding, shortlist: Shortlist, alsoNamed: string[] = []): Site[] {
+export function candidateSites(target: Binding, search: Search): Site[] {
+  const { shortlist, list, among, alsoNamed = [], bases = [] } = search;
   const { file } = target.scope;
   const { workspace, rules } = file;
   const isPrivate = isPrivateToFile(target);
   const mayUse = ({ language, path }: IndexedFile): boolean =>
     isPrivate ? path === file.path : rulesFor(language).family === rules.family;
-  const filesWith = (...keys: string[]): FileModel[] => {
-    const holders = [...new Set(keys.flatMap((key) => workspace.snapshot.filesWith(key)))].filter(mayUse);
-    return shortlist(holders, file, ownerNames(target)).map(({ path }) => workspace.model(path) as FileModel);
+  const sought = { list, home: file, owners: [target, ...bases].map(ownerName) };
+  const filesWith = (keys: string[], isWanted = (_: IndexedFile) => true): FileModel[] => {
+    const holders = [...new Set(keys.flatMap((key) => workspace.snapshot.filesWith(key)))];
+    const wanted = holders.filter((holder) => mayUse(holder) && isWanted(holder));
+    return shortlist(wanted, sought).map(({ path }) => workspace.model(path) as FileModel);
   };
   const sites = new Set<Site>();
   const addSites = (from: FileModel, name: string): void => {
@@ -42,15 +56,18 @@ export function candidateSites(target: Binding, shortlist: Shortlist, alsoNamed:
     seen.add(alias);
     const home = alias.scope.file;
     addSites(home, alias.name);
-    if (isDefaultExport(alias)) importersOf(home, shortlist).flatMap(wholeModuleNames).forEach(addAlias);
+    if (isDefaultExport(alias))
+      importersOf(home, (files) => shortlist(files, sought))
+        .flatMap((importer) => wholeModuleNames(importer, workspace))
+        .forEach(addAlias);
     else if (isShared(alias) && names.size < MAX_NAMES) names.add(alias.name);
   };
   addAlias(target);
   for (const word of words) addSites(file, word);
   for (const name of names) {
-    for (const user of filesWith(callKey(name), useKey(name)))
+    for (const user of filesWith([callKey(name), useKey(name)], among))
       for (const each of [name, ...words]) addSites(user, each);
-    for (const user of rules.callsLocals ? filesWith(aliasKey(name)) : []) {
+    for (const user of rules.callsLocals ? filesWith([aliasKey(name)]) : []) {
       for (const binding of allBindings(user)) if (standsFor(binding, name)) addAlias(binding);
     }
   }
@@ -78,7 +95,9 @@ function isShared(binding: Binding): boolean {
 }
 
 /** The names that an importer gives to a module, or to its default export. */
-function wholeModuleNames({ file, spans }: { file: FileModel; spans: [number, number][] }): Binding[] {
+function wholeModuleNames({ path, facts }: Importer, workspace: Workspace): Binding[] {
+  const file = workspace.model(path) as FileModel;
+  const spans = facts.map(({ span }) => span);
   return allBindings(file).filter(({ imported, value }) => {
     if (imported) return spans.includes(imported.span) && (importedPath(imported, file)[1] ?? 'default') === 'default';
     return value && spans.some(([start, end]) => value[0] <= start && end <= value[1]);

@@ -2,6 +2,7 @@ import { type Rules, words } from '../rules.ts';
 
 export const csharp: Partial<Rules> = {
   packages: 'declared',
+  namesBases: true,
   nestedPackages: true,
   findModule: (_project, _fromPath, specifier) => ({ package: specifier.replace(/^global::|<.*/g, '') }),
   unboundNames: 'external',

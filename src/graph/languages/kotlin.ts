@@ -4,6 +4,7 @@ import { java } from './java.ts';
 export const kotlin: Partial<Rules> = {
   packages: 'declared',
   findModule: java.findModule,
+  importsInFull: true,
   // A lambda can bring a receiver of any type into scope.
   unboundNames: 'guess',
   self: ['this'],

@@ -132,8 +132,9 @@ export function landmarkAt(file: FileModel, start: number, end = Infinity): Land
 }
 
 /** The type that holds a member; any other symbol's own name. */
-export function ownerNames(binding: Binding): string[] {
-  return [symbolOf(binding)?.qualifiedName.split('.').at(-2) ?? binding.name];
+export function ownerName(binding: Binding): string {
+  const isType = binding.body?.kind === 'class';
+  return (isType ? undefined : symbolOf(binding)?.qualifiedName.split('.').at(-2)) ?? binding.name;
 }
 
 export function isPrivateToFile(binding: Binding): boolean {

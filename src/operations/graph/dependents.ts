@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { importersOf, importsOf } from '../../graph/dependents.ts';
+import { type Importer, importersOf, importsOf } from '../../graph/dependents.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { rulesFor } from '../../graph/languages/index.ts';
 import { folderOf } from '../../graph/languages/paths.ts';
@@ -15,7 +15,7 @@ import type { Call } from '../call.ts';
 import type { Draft } from '../operation.ts';
 import { locationData } from '../render.ts';
 import { type Item, listingDraft, type Section } from './listing.ts';
-import { graphFor } from './reach.ts';
+import { graphFor, isPartial } from './reach.ts';
 import type { dependentsInput } from './tools.ts';
 
 const MAX_FILES = 200;
@@ -40,9 +40,7 @@ export async function dependents(
     );
   const own = new Set(files.map((file) => file.path));
   const importers = files.length
-    ? files.flatMap((file) =>
-        importersOf(graph.model(file), graph.shortlist).map(({ file: { path }, facts }) => ({ path, facts })),
-      )
+    ? files.flatMap((file) => importersOf(graph.model(file), graph.shortlist))
     : importersOfOutside(graph, written);
   if (files.length + importers.length === 0)
     throw new PithError(
@@ -64,7 +62,7 @@ export async function dependents(
       file: graph.snapshot.fileAt(path),
     };
   });
-  const usedBy = usersOf(graph, files).filter((user) => !own.has(user) && !byPath.has(user));
+  const usedBy = usersOf(graph, files, ({ path }) => !own.has(path) && !byPath.has(path));
   return listingDraft({
     heading: [
       files.length === 1
@@ -78,11 +76,17 @@ export async function dependents(
       importItems(graph, files, own),
       files.flatMap((file) => symbolItems(graph, file, files.length > 1)),
     ),
-    notes: importedBy.length ? [] : ['No file imports it. An import whose name is computed cannot be followed.'],
+    notes: importedBy.length ? [] : [noImportersNote(graph)],
     offset,
     files: files.slice(0, 1),
     data: (fields, omitted) => ({ path: files.length === 1 ? files[0].path : null, ...fields, omitted }),
   });
+}
+
+function noImportersNote(graph: Graph): string {
+  return isPartial(graph, 'importers')
+    ? 'None of the files that were read imports it; the unread ones may.'
+    : 'No file imports it. An import whose name is computed cannot be followed.';
 }
 
 /** A file, a folder, or the module that an import of this name leads to. */
@@ -108,7 +112,7 @@ function filesNamed({ snapshot, workspace }: Graph, written: string): IndexedFil
   return inFolder.length ? inFolder : named;
 }
 
-function importersOfOutside({ snapshot }: Graph, module: string): { path: string; facts: ImportFact[] }[] {
+function importersOfOutside({ snapshot }: Graph, module: string): Importer[] {
   return snapshot.filesWith(importKey(module)).flatMap((file) => {
     const facts = snapshot.references(file).imports.filter((fact) => fact.module === module);
     return facts.length ? [{ path: file.path, facts }] : [];
@@ -116,14 +120,15 @@ function importersOfOutside({ snapshot }: Graph, module: string): { path: string
 }
 
 /** Files of one package use each other without imports. */
-function usersOf(graph: Graph, files: IndexedFile[]): string[] {
+function usersOf(graph: Graph, files: IndexedFile[], among: (file: IndexedFile) => boolean): string[] {
   const { snapshot } = graph;
   const units = files
     .filter(({ language }) => rulesFor(language).packages !== 'none')
     .flatMap((file) =>
       snapshot.outline(file).symbols.flatMap((symbol, index) => (isTopLevel(symbol) ? [file.firstUnit + index] : [])),
     );
-  return [...new Set(units.flatMap((unit) => graph.callers(unit)).map(({ from }) => snapshot.fileOf(from).path))];
+  const users = units.flatMap((unit) => graph.callers(unit, among)).map(({ from }) => snapshot.fileOf(from));
+  return [...new Set(users)].filter(among).map(({ path }) => path);
 }
 
 function importItems(graph: Graph, files: IndexedFile[], own: Set<string>): Item[] {

@@ -86,7 +86,7 @@ async function ofSymbol(
       implementations.map((unit) => signatureItem(snapshot, unit, derived)),
     );
     if (wantsCallers && edges.callers.length === 0)
-      notes.push(noCallersNote(opened, root, slice.unresolved.filter(({ side }) => side === 'callers').length));
+      notes.push(noCallersNote(opened, graph, root, slice.unresolved.filter(({ side }) => side === 'callers').length));
     notes.push(...limitNote(slice.omitted), ...mentions.notes);
   }
   const wantsTests = options.direction !== 'callees' && options.depth > 0;

@@ -66,7 +66,7 @@ export async function inspect(
     ],
     notes: [
       ...(unshown && view !== 'minimal' ? [section.more?.(unshown, first.length) ?? ''] : []),
-      ...(packet.hasCallers ? [] : [noCallersNote(opened, unit, packet.unresolved)]),
+      ...(packet.hasCallers ? [] : [noCallersNote(opened, graph, unit, packet.unresolved)]),
     ],
     files: [snapshot.fileOf(unit)],
     data: ({ candidates, body: lines, ...lists }, omitted) => {
@@ -89,7 +89,8 @@ export async function symbolContext(input: z.output<typeof contextInput>, call: 
   const { depth, body_offset_line: skipped, include_body } = input;
   const maxNodes = call.config.server.max_graph_nodes;
   const options: SliceOptions = { direction: 'both', depth, minConfidence: 0.5, keepAmbiguous: false, maxNodes };
-  const slice = sliceAround(graphFor(call, snapshot), [unit], options);
+  const graph = graphFor(call, snapshot);
+  const slice = sliceAround(graph, [unit], options);
   const edges = edgeLists(snapshot, slice);
   await addEdgesAcross(call, opened, [unit], options, edges);
   const body = bodyOf(snapshot, unit, include_body ? skipped : Infinity, call.budget);
@@ -102,7 +103,7 @@ export async function symbolContext(input: z.output<typeof contextInput>, call: 
     sections: [body.section, ...edges.sections],
     items: [...body.first, ...inTurns(edges.callers, edges.callees, edges.unresolved), ...body.rest],
     notes: [
-      ...(depth > 0 && edges.callers.length === 0 ? [noCallersNote(opened, unit, unresolved)] : []),
+      ...(depth > 0 && edges.callers.length === 0 ? [noCallersNote(opened, graph, unit, unresolved)] : []),
       ...(slice.omitted ? [`${plural(slice.omitted, 'more symbol')} left out at server.max_graph_nodes.`] : []),
     ],
     files: [snapshot.fileOf(unit)],

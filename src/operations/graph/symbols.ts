@@ -1,4 +1,4 @@
-import type { Link } from '../../graph/graph.ts';
+import type { Graph, Link } from '../../graph/graph.ts';
 import { rulesFor } from '../../graph/languages/index.ts';
 import { filesAt, lookUpSymbol, refOf } from '../../graph/lookup.ts';
 import type { IndexedFile, Snapshot } from '../../index/snapshot.ts';
@@ -12,6 +12,7 @@ import { unparsedNote, unsearchedNote } from '../coverage.ts';
 import type { Draft } from '../operation.ts';
 import { excerpt, lineRange, locationData } from '../render.ts';
 import { type Item, listingDraft, type Section } from './listing.ts';
+import { isPartial } from './reach.ts';
 
 const MAX_SUGGESTIONS = 8;
 const LINE_WIDTH = 110;
@@ -156,8 +157,10 @@ function topLevelUnits(snapshot: Snapshot, file: IndexedFile): number[] {
 }
 
 /** Why finding no caller may not mean that there is none. */
-export function noCallersNote(opened: OpenRepository, unit: number, unresolved: number): string {
+export function noCallersNote(opened: OpenRepository, graph: Graph, unit: number, unresolved: number): string {
   const { name } = symbolAt(opened.snapshot, unit);
+  if (isPartial(graph, 'callers'))
+    return `No resolved callers of ${name} in the files that were read; the unread ones may call it.`;
   if (unresolved) return `No resolved callers of ${name}; ${unresolved} unresolved with that name may reach it.`;
   const gaps = unparsedNote(opened, undefined).join(' ');
   return `No callers of ${name}, and no unresolved call has that name. Reads of a field or property, reflection and strings are not traced: search_source mode=exact finds those. ${gaps}`.trim();
