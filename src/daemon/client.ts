@@ -1,8 +1,8 @@
 import type { StatePaths } from '../config/paths.ts';
 import type { Reply } from '../operations/reply.ts';
 import type { Session } from '../operations/session.ts';
-import { VERSION } from '../support/package.ts';
-import { type Answer, type DaemonMessage, installedBuild, type Job, onMessage, readRecord, send } from './protocol.ts';
+import { installedBuild, VERSION } from '../support/package.ts';
+import { type Answer, type DaemonMessage, type Job, onMessage, readRecord, send } from './protocol.ts';
 
 // A daemon that takes longer than this to accept a job is stopped or stuck.
 const ACCEPT_TIMEOUT_MS = 2000;

@@ -6,7 +6,6 @@ import type { Progress } from '../index/repository-index.ts';
 import type { Toolset } from '../operations/operation.ts';
 import type { Reply } from '../operations/reply.ts';
 import type { Session } from '../operations/session.ts';
-import { builtFile } from '../support/package.ts';
 
 /**
  * One connection carries one job, as lines of JSON: the client's `Request`, the daemon's `accepted`, the client's `go`,
@@ -65,15 +64,6 @@ export function readRecord(paths: StatePaths): DaemonRecord | undefined {
     return record;
   } catch {
     return undefined;
-  }
-}
-
-/** Names the code on disk: the entry point holds a hash of the program. Empty while it is being replaced. */
-export function installedBuild(): string {
-  try {
-    return readFileSync(builtFile('pith.js'), 'utf8') + readFileSync(builtFile('index-format'), 'utf8');
-  } catch {
-    return '';
   }
 }
 

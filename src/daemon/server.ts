@@ -7,7 +7,7 @@ import { callOperation } from '../operations/pipeline.ts';
 import type { Session } from '../operations/session.ts';
 import { tryLock } from '../storage/database.ts';
 import { PithError } from '../support/error.ts';
-import { VERSION } from '../support/package.ts';
+import { installedBuild, VERSION } from '../support/package.ts';
 import { tokenCounter } from '../tokens/count.ts';
 import { publish } from './address.ts';
 import { askDaemon, OWN_BUILD } from './client.ts';
@@ -16,7 +16,6 @@ import { sharesEnvironment } from './environment.ts';
 import {
   type Answer,
   type DaemonRecord,
-  installedBuild,
   type Job,
   onMessage,
   type Request,

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
-import { type ImportFact, importKey } from '../languages/references.ts';
+import { type ImportFact, importInsideKey, importKey } from '../languages/references.ts';
 import { termsIn } from '../search/ranking/paths.ts';
 import { memoized } from '../support/collections.ts';
 import { rulesFor } from './languages/index.ts';
@@ -70,12 +70,8 @@ export function importersOf(target: FileModel, shortlist: Shortlist): Importer[]
   if (rules.importsInFull && packages[0]) return importersInFull(target, packages[0], topNames);
   const spellings = [`/${path}`, ...path.split('/').slice(0, -1), '', ...packages, ...topNames];
   const keys = new Set([...spellings, ...(rules.moduleAliases?.(workspace.files) ?? [])].map(importKey));
-  // The key of an import with no folder, such as `"cart.h"`, tells only its extension. Its words tell the rest.
   const candidates = [
-    ...new Set([
-      ...[...keys].flatMap((key) => snapshot.filesWith(key)),
-      ...writing(snapshot, snapshot.filesWith(importKey(name)), name),
-    ]),
+    ...new Set([...[...keys].flatMap((key) => snapshot.filesWith(key)), ...namingBare(snapshot, name)]),
   ]
     .filter((indexed) => indexed.path !== path && rulesFor(indexed.language).family === rules.family)
     .sort((a, b) => a.id - b.id);
@@ -96,15 +92,10 @@ export function importersOf(target: FileModel, shortlist: Shortlist): Importer[]
 
 /** The stored imports tell by themselves, so no source is read unless another file declares the same name. */
 function importersInFull(target: FileModel, packageName: string, topNames: string[]): Importer[] {
-  const { workspace, rules, path, symbols } = target;
+  const { workspace, rules, path } = target;
   const { snapshot } = workspace;
-  const importing = (names: string[]): IndexedFile[] =>
-    [...new Set(names.map(importKey))].flatMap((key) => snapshot.filesWith(key));
-  const ofMembers = importing(symbols.flatMap(({ name, parent, isPrivate }) => (parent < 0 || isPrivate ? [] : name)));
-  const candidates = new Set([
-    ...importing([packageName, ...topNames]),
-    ...topNames.flatMap((name) => writing(snapshot, ofMembers, name)),
-  ]);
+  const keys = [importKey(packageName), ...topNames.map(importKey), ...topNames.map(importInsideKey)];
+  const candidates = new Set(keys.flatMap((key) => snapshot.filesWith(key)));
   const hasTwin = (name: string): boolean =>
     workspace
       .declarations(target, name, packageName)
@@ -127,8 +118,9 @@ function importersInFull(target: FileModel, packageName: string, topNames: strin
     .filter(({ facts }) => facts.length > 0);
 }
 
-/** Of some files, those that hold the words of a name. */
-function writing(snapshot: Snapshot, files: IndexedFile[], name: string): IndexedFile[] {
+/** The key of an import with no folder, such as `"cart.h"`, tells only its extension. Its words tell the rest. */
+function namingBare(snapshot: Snapshot, name: string): IndexedFile[] {
+  const files = snapshot.filesWith(importKey(name));
   if (files.length === 0) return files;
   const holders = termsIn(name).map((term) => new Set(snapshot.filesWith(term)));
   return files.filter((file) => holders.every((holding) => holding.has(file)));

@@ -1,5 +1,4 @@
 import { definitionKey } from '../index/marks.ts';
-import type { IndexedFile } from '../index/snapshot.ts';
 import { rulesFor } from './languages/index.ts';
 import { type Binding, isPrivateToFile, ownerName, type Scope, symbolOf } from './model/model.ts';
 import { valueOfBinding } from './resolve/bindings.ts';
@@ -36,7 +35,9 @@ export function overriddenBy(binding: Binding): Binding[] {
 export function overridesOf(method: Binding, shortlist: Shortlist): Binding[] {
   const { file } = method.scope;
   if ((!method.scope.parent && method.owner === undefined) || isPrivateToFile(method)) return [];
-  const others = namesakes(method, shortlist, mayDeriveFrom(method.scope));
+  const others = namesakes(method, (files, sought) =>
+    shortlist(files.length > 1 ? files.filter(mayDeriveFrom(method.scope)) : files, sought),
+  );
   if (!file.rules.structural) return others.filter((other) => overriddenBy(other).includes(method));
   return others.filter((other) => {
     if (!isInterfaceMethod(method) || isInterfaceMethod(other)) return false;
@@ -57,14 +58,12 @@ function ancestors(type: Scope): Scope[] {
   );
 }
 
-function namesakes(binding: Binding, shortlist: Shortlist, isWanted = (_: IndexedFile) => true): Binding[] {
+function namesakes(binding: Binding, shortlist: Shortlist): Binding[] {
   const { file } = binding.scope;
   const { workspace, rules } = file;
   const { snapshot } = workspace;
   const key = definitionKey(binding.name);
-  const holders = snapshot
-    .filesWith(key)
-    .filter((holder) => rulesFor(holder.language).family === rules.family && isWanted(holder));
+  const holders = snapshot.filesWith(key).filter(({ language }) => rulesFor(language).family === rules.family);
   const files = new Set(shortlist(holders, { list: 'implementations', home: file, owners: [ownerName(binding)] }));
   return [...snapshot.postings(key).units.toSorted()]
     .filter((unit) => files.has(snapshot.fileOf(unit)))

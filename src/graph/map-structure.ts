@@ -1,12 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
-import { TYPE_KINDS, unqualified } from '../languages/facts.ts';
+import { unqualified } from '../languages/facts.ts';
 import { importKey } from '../languages/references.ts';
 import { memoized, sum } from '../support/collections.ts';
-import { type Edge, type Graph, isEdge } from './graph.ts';
+import type { Graph } from './graph.ts';
 import { rulesFor } from './languages/index.ts';
 import { folderOf } from './languages/paths.ts';
 import type { MapNode as Node } from './map-trivia.ts';
+import { type Keep, type Use, usesIn } from './map-uses.ts';
 import { isLarge } from './scale.ts';
 
 /** The top-level symbols of some files, and what they use of each other. No query has a part in it. */
@@ -29,19 +30,16 @@ const STRUCTURES_KEPT = 4;
 const ENTRY_FILE = /(^|\/)(__main__\.py|main\.\w+|cli\.\w+|Program\.cs|(bin|cmd)\/.*)$/;
 const ENTRY_NAME = /^(cli|run|create_app|createApp)$/;
 
-const keptOf = memoized((_: Graph) => ({
-  structures: new LRUCache<string, Structure>({ max: STRUCTURES_KEPT }),
-  edges: new Map<IndexedFile, Edge[]>(),
-}));
+const structuresOf = memoized((_: Graph) => new LRUCache<string, Structure>({ max: STRUCTURES_KEPT }));
 
-export function structureOf(graph: Graph, files: IndexedFile[]): Structure {
+export async function structureOf(graph: Graph, files: IndexedFile[], keep?: Keep): Promise<Structure> {
   const key = files.map(({ id }) => id).join();
-  const structure = keptOf(graph).structures.get(key) ?? build(graph, files);
-  keptOf(graph).structures.set(key, structure);
+  const structure = structuresOf(graph).get(key) ?? (await build(graph, files, keep));
+  structuresOf(graph).set(key, structure);
   return structure;
 }
 
-function build(graph: Graph, all: IndexedFile[]): Structure {
+async function build(graph: Graph, all: IndexedFile[], keep?: Keep): Promise<Structure> {
   const { snapshot } = graph;
   const importers = snapshot.countEach(
     all.map(({ path }) => importKey(`/${path.replace(/\/(__init__|index)\.\w+$/, '')}`)),
@@ -49,7 +47,8 @@ function build(graph: Graph, all: IndexedFile[]): Structure {
   const byImporters = [...all.keys()].sort((a, b) => importers[b] - importers[a]).map((at) => all[at]);
   const files = isLarge(snapshot) ? leading(byImporters, MAX_LINES_RANKED).sort((a, b) => a.id - b.id) : all;
   const nodeOf = topLevelNodes(snapshot, files);
-  const memberUses = connect(graph, leading(byImporters, MAX_LINES_READ), nodeOf);
+  const read = leading(byImporters, MAX_LINES_READ);
+  const memberUses = connect(read, await usesIn(graph, read, keep), nodeOf);
   markEntries(graph, nodeOf);
   const isPartial = sum(all.map(({ content }) => content.lineCount)) > MAX_LINES_READ;
   return { files: new Set(files), nodes: [...new Set(nodeOf.values())], nodeOf, memberUses, isPartial };
@@ -64,25 +63,20 @@ function leading(files: IndexedFile[], lines: number): IndexedFile[] {
 }
 
 /** Enters the calls of some files into the nodes. Returns how much each unit is used. */
-function connect(graph: Graph, files: IndexedFile[], nodeOf: Map<number, Node>): Map<number, number> {
+function connect(files: IndexedFile[], uses: Use[][], nodeOf: Map<number, Node>): Map<number, number> {
   const memberUses = new Map<number, number>();
-  const kept = keptOf(graph).edges;
-  for (const file of files) {
-    const edges = kept.get(file) ?? graph.linksIn(file, { uses: true }).filter((link) => isEdge(link));
-    kept.set(file, edges);
-    for (const edge of edges) {
-      const [from, to] = [nodeOf.get(edge.from), nodeOf.get(edge.to)];
-      memberUses.set(edge.to, (memberUses.get(edge.to) ?? 0) + (from === to ? 0.1 : 1));
+  for (const [index, file] of files.entries()) {
+    for (const [user, used, isValue, bases] of uses[index]) {
+      const [from, to] = [nodeOf.get(user), nodeOf.get(used)];
+      memberUses.set(used, (memberUses.get(used) ?? 0) + (from === to ? 0.1 : 1));
       if (!to || from === to) continue;
       if (to.file !== file) to.usingFiles.add(file);
       else if (from) to.isUsedAtHome = true;
       from?.uses.add(to);
-      const isInHeader =
-        from && edge.from === from.unit && edge.line === from.symbol.line && TYPE_KINDS.has(from.symbol.kind);
-      if (isInHeader && graph.overridden(from.unit).includes(to.unit)) {
+      if (from?.unit === user && bases?.includes(to.unit)) {
         if (!from.bases.has(to)) to.derived++;
         from.bases.add(to);
-      } else if (edge.kind === 'value' && edge.to === to.unit && to.symbol.bodyStart !== undefined) from?.wires.add(to);
+      } else if (isValue && used === to.unit && to.symbol.bodyStart !== undefined) from?.wires.add(to);
     }
   }
   return memberUses;

@@ -12,6 +12,7 @@ import { rulesFor } from './languages/index.ts';
 import { folderOf } from './languages/paths.ts';
 import { structureOf, topLevelNodes } from './map-structure.ts';
 import { DECLARATION_FILE, MIN_WIRED, type MapNode as Node, withoutTrivia } from './map-trivia.ts';
+import type { Keep } from './map-uses.ts';
 
 export interface MapOptions {
   filter?: PathFilter;
@@ -19,11 +20,11 @@ export interface MapOptions {
   /** Units that match a query, best first. */
   matches: number[];
   limit: number;
+  keep?: Keep;
 }
 
 export interface MapEntry {
   unit: number;
-  score: number;
   /** Its most used methods. */
   members(): number[];
   /** `entry`, `registry`, `interface`, `is X`, `N implementations`. */
@@ -44,15 +45,15 @@ const TRIVIA =
   /(Error|Exception|Warning|Utils?|Helpers?|Preconditions|Attribute|Benchmark)$|(^|\/)_?(utils?|helpers?|compat|errors?|exceptions?)[./]/i;
 
 /** The symbols that say most about a repository, the most telling first. `unranked` counts the files left out. */
-export function rankForMap(
+export async function rankForMap(
   graph: Graph,
   options: MapOptions,
-): { entries: MapEntry[]; total: number; unranked: number } {
+): Promise<{ entries: MapEntry[]; total: number; unranked: number }> {
   const { snapshot } = graph;
   const files = mappable(snapshot)
     .filter((each) => isMapped(each, options))
     .map(({ file }) => file);
-  const structure = structureOf(graph, files);
+  const structure = await structureOf(graph, files, options.keep);
   const matched = new Set(options.matches.map((unit) => snapshot.fileOf(unit)));
   const added = files.filter((file) => matched.has(file) && !structure.files.has(file));
   const addedNodeOf = topLevelNodes(snapshot, added);
@@ -87,12 +88,11 @@ export function rankForMap(
   telling.sort((a, b) => b.score - a.score || a.node.unit - b.node.unit);
   const wanted = options.filter ? Infinity : Math.max(MIN_ENTRIES, telling.length);
   const best = [...telling, ...trivia].slice(0, Math.min(wanted, options.limit));
-  const entries = best.map(({ node, score }) => {
+  const entries = best.map(({ node }) => {
     const isStructural = node.symbol.kind === 'interface' && rulesFor(node.file.language).structural;
     const derived = isStructural ? graph.implementations(node.unit).length : node.derived;
     return {
       unit: node.unit,
-      score,
       members: () => topMembers(snapshot, node.members, usesOf),
       marks: marksOf({ ...node, derived }, structure.isPartial ? '+' : ''),
     };

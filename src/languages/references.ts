@@ -194,6 +194,7 @@ export function referenceKeys(text: string, captures: Captures, { imports }: Ref
   for (const { module, variant, name, alias } of imports) {
     keys.add(variant === 'global' ? GLOBAL_IMPORT_KEY : importKey(module));
     if (name) keys.add(importKey(name));
+    else if (variant !== '') for (const outer of module.split('.').slice(1, -1)) keys.add(importInsideKey(outer));
     if (alias) keys.add(aliasKey(name ?? lastSegment(module)));
   }
   return keys;
@@ -231,6 +232,11 @@ export function packageKey(name: string): string {
 export function importKey(module: string): string {
   const file = module.includes('/') ? module.slice(module.lastIndexOf('/') + 1).replace(/\..*/, '') : undefined;
   return `import:${(file ?? lastSegment(module)).toLowerCase()}`;
+}
+
+/** Of the files that import something from inside this, as `a.Outer.Inner` does. */
+export function importInsideKey(name: string): string {
+  return `inside:${name}`;
 }
 
 export function lastSegment(module: string): string {

@@ -9,6 +9,7 @@ import { parseQuery } from '../search/query.ts';
 import { rank } from '../search/rank.ts';
 import { editedFiles } from '../search/recent-edits.ts';
 import { countBy } from '../support/collections.ts';
+import { installedBuild } from '../support/package.ts';
 import { tokenCounter } from '../tokens/count.ts';
 import { Registry } from '../workspace/registry.ts';
 import { named, Repositories, type Repository } from '../workspace/repositories.ts';
@@ -33,6 +34,8 @@ const WARMING_QUERIES = ['get the value of a name from a list', 'return an error
 /** What one process keeps between calls. */
 export class Engine {
   readonly paths: StatePaths;
+  /** Read at the start, since an upgrade can replace the code on disk under a running server. */
+  readonly build = installedBuild();
   readonly configFile: ConfigFile;
   readonly registry: Registry;
   readonly pool = new WorkerPool();

@@ -69,6 +69,8 @@ function inScope(
   if (file.rules.implicitSelf && (kind === 'class' || isOutsideItsType)) {
     // A type's bases are named from outside it.
     if (scope.bases.some(([start, end]) => start <= at && at < end)) return undefined;
+    // Most types are nested in no other, and then no base need be read to look for them.
+    if (wanted === 'type' && file.rules.namesBases && !isNestedName(file, name)) return undefined;
     return remember(file, `implicit ${scope.start} ${wanted} ${name}`, () => {
       const member = memberOf(selfAt(scope), name, wanted, file);
       const fits = member?.bindings.some((each) => wanted !== 'type' || each.body?.kind === 'class');
@@ -92,6 +94,13 @@ function inScope(
     return { bindings: earlier.length ? earlier : chosen, reason: 'scope' };
   }
   return reaching(chosen, at, from, scope, isDeferred);
+}
+
+function isNestedName(file: FileModel, name: string): boolean {
+  // A constructor is named as its type is.
+  return [...file.workspace.unitsNamed(file, name).keys()].some(
+    (each) => each.endsWith(`.${name}`) && each !== `${name}.${name}`,
+  );
 }
 
 function visibleAt(at: number, group: Binding[] | undefined): Binding[] | undefined {

@@ -8,9 +8,11 @@ import { folderOf } from '../languages/paths.ts';
 import { buildModel } from '../model/build.ts';
 import type { Binding, FileModel } from '../model/model.ts';
 import type { ProjectFiles } from '../rules.ts';
-import { MAX_LOADED_CHARACTERS } from '../scale.ts';
+import { collectSooner, MAX_LOADED_CHARACTERS } from '../scale.ts';
 import { Memo } from './memo.ts';
 import { SnapshotFiles } from './project-files.ts';
+
+const MANY_CHARACTERS = MAX_LOADED_CHARACTERS / 2;
 
 interface Loaded {
   model: FileModel;
@@ -82,7 +84,9 @@ export class Workspace {
       const model = buildModel(this, this.snapshot, indexed);
       entry = { model, dependents: new Set(), keys: new Map(), modules: new Map() };
       this.loaded.set(path, entry);
+      const before = this.characters;
       this.characters += model.source.text.length;
+      if (before < MANY_CHARACTERS && this.characters >= MANY_CHARACTERS) collectSooner();
       this.built++;
     }
     const asker = this.memo.current;
