@@ -86,6 +86,11 @@ export class Graph {
     );
   }
 
+  /** A file's calls of one name. */
+  callsNamed(file: IndexedFile, name: string): Link[] {
+    return this.links(this.model(file).sites().named(name).filter(isCall));
+  }
+
   /** The calls and uses in a unit, those of the functions inside it included. */
   linksFrom(unit: number): Link[] {
     const { sites, source } = this.model(this.snapshot.fileOf(unit));
@@ -127,7 +132,9 @@ export class Graph {
         resolution.status === 'unresolved' ||
         resolution.reason === 'name' ||
         (isBuiltIn && resolution.status === 'external');
-      return isOpen && site.name === target.name ? [{ ...this.link(site), to: undefined, confidence: 0 }] : [];
+      return isOpen && site.name === target.name
+        ? [{ ...this.link(site), to: undefined, status: 'unresolved', confidence: 0 }]
+        : [];
     });
     return links.sort((a, b) => a.from - b.from || a.line - b.line);
   }

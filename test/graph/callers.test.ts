@@ -136,3 +136,25 @@ test('importers are found by an include with no folder, and not by a library hea
   expect(await importers('lib/text_base.h')).toEqual(['lib/core.h']);
   expect(await importers('app/cart.dart')).toEqual(['app/page.dart']);
 });
+
+test('a Java file is imported by those that import one of its members', async () => {
+  const project = new Project({
+    'shop/Cart.java': 'package shop;\npublic class Cart { public static class Line {} public static void empty() {} }',
+    'old/Cart.java': 'package old;\npublic class Cart { public static class Line {} }',
+    'web/A.java': 'package web;\nimport shop.Cart.Line;\nclass A {}',
+    'web/B.java': 'package web;\nimport static shop.Cart.empty;\nclass B {}',
+    'web/C.java': 'package web;\nimport static shop.Cart.*;\nclass C {}',
+    'web/D.java': 'package web;\nimport old.Cart.Line;\nclass D {}',
+  });
+  const { structured } = await project.call('get_module_dependents', { path: 'shop/Cart.java' });
+  expect(structured.imported_by.map(({ path }) => path)).toEqual(['web/A.java', 'web/B.java', 'web/C.java']);
+});
+
+test('calls that count as built in are listed for a repository that holds the built-in package', async () => {
+  const project = new Project({
+    'java/lang/Thread.java': 'package java.lang;\npublic class Thread { public static void sleep(long time) {} }',
+    'web/Page.java': 'package web;\nclass Page { void show() { Thread.sleep(1); } }',
+  });
+  const { text } = await project.call('get_impact_slice', { symbol_id: 'Thread.sleep' });
+  expect(text).toContain('Page.show');
+});

@@ -4,17 +4,18 @@ import { Project } from '../support/project.ts';
 // A repository that is large in fact takes too long to index.
 vi.mock('../../src/graph/scale.ts', async (original) => ({ ...(await original()), isLarge: () => true }));
 
-const PADDING = `${`// ${'padding '.repeat(12)}\n`.repeat(1000)}`;
+const PADDING = `${`// ${'padding '.repeat(12)}\n`.repeat(2000)}`;
 
 function shop() {
   const far = Array.from({ length: 20 }, (_, at) => [
     `far/Use${at}.java`,
-    `package far;\nclass Use${at} { int run() { return shop.Shops.open().total(); } }\n${PADDING}`,
+    `package far;\nimport shop.*;\nclass Use${at} { int run() { return shop.Shops.open().total() + "".sum(); } }\n${PADDING}`,
   ]);
   return new Project({
     'shop/Cart.java': `package shop;
 public class Cart {
   public int total() { return run(); }
+  public int sum() { return 2; }
   public int rarelyCalled() { return 1; }
   private int run() { return 0; }
 }`,
@@ -31,7 +32,7 @@ test('callers of a common name come from the likeliest files, and the reply says
   const callers = async (symbol_id: string, exhaustive = false) =>
     (await project.call('get_impact_slice', { symbol_id, direction: 'callers', exhaustive })).text;
   const sample = await callers('Cart.total');
-  expect(sample).toContain('[not_exhaustive] Lists and counts are partial: 18 more files');
+  expect(sample).toContain('[not_exhaustive] Partial lists and counts: callers (18 more files unread).');
   expect(sample).toContain('Callers (3)');
   expect(sample).toContain('Page.show');
 
@@ -41,6 +42,35 @@ test('callers of a common name come from the likeliest files, and the reply says
   expect(await callers('Cart.total')).toBe(sample);
   expect(await callers('Cart.rarelyCalled')).not.toContain('not_exhaustive');
   expect(await callers('Cart.run')).not.toContain('Page.show');
+});
+
+test('finding no caller among the files read is not given as there being none', async () => {
+  const project = shop();
+  for (const [tool, args] of [
+    ['get_impact_slice', { symbol_id: 'Cart.sum' }],
+    ['get_symbol_context', { symbol_id: 'Cart.sum' }],
+    ['inspect_symbol', { query: 'Cart.sum', view: 'full' }],
+  ]) {
+    const { text } = await project.call(tool, args);
+    expect(text).toContain('the unread ones may call it');
+    expect(text).not.toContain('No callers');
+  }
+});
+
+test('overrides and importers are whole where the index tells which files can hold them', async () => {
+  const project = shop();
+  project.write({
+    'shop/Job.java': 'package shop;\npublic class Job { public int run() { return 0; } }',
+    'a/Daily.java': 'package a;\npublic class Daily extends shop.Job {}',
+    'b/Nightly.java': 'package b;\npublic class Nightly extends a.Daily { public int run() { return 1; } }',
+    'c/Once.java': 'package c;\nclass Once { Object job = new b.Nightly() { public int run() { return 2; } }; }',
+  });
+  const { structured } = await project.call('get_impact_slice', { symbol_id: 'Job.run' });
+  expect(structured.implementations.map(({ path }) => path)).toEqual(['b/Nightly.java', 'c/Once.java']);
+  expect(structured.warnings).toEqual([]);
+  const { text } = await project.call('get_module_dependents', { path: 'shop/Cart.java' });
+  expect(text).toContain('Imported by (21)');
+  expect(text).not.toContain('not_exhaustive');
 });
 
 test('a text search stops counting, says so, and still pages to every match', async () => {

@@ -116,10 +116,9 @@ async function removedSymbols(
 }
 
 function danglingCalls({ snapshot }: OpenRepository, names: Set<string>): Link[] {
-  const files = new Set([...names].flatMap((name) => snapshot.filesWith(callKey(name))));
-  return [...files]
-    .flatMap((file) => graphOf(snapshot).linksIn(file, { uses: false }))
-    .filter(
-      ({ name, status, origin }) => names.has(name) && status !== 'resolved' && status !== 'local' && !origin?.module,
-    );
+  const graph = graphOf(snapshot);
+  return [...names]
+    .flatMap((name) => snapshot.filesWith(callKey(name)).flatMap((file) => graph.callsNamed(file, name)))
+    .filter(({ status, origin }) => status !== 'resolved' && status !== 'local' && !origin?.module)
+    .sort((a, b) => snapshot.fileOf(a.from).id - snapshot.fileOf(b.from).id || a.line - b.line);
 }
