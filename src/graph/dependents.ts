@@ -23,10 +23,9 @@ const bindingsByImport = memoized(
   (file: FileModel) =>
     new Map(file.bindings.flatMap((binding) => (binding.imported ? [[binding.imported, binding]] : []))),
 );
-const resolvedOf = memoized((_: FileModel) => new Map<ImportFact, ResolvedImport>());
 
 export function importsOf(file: FileModel, isWanted: (fact: ImportFact) => boolean = () => true): ResolvedImport[] {
-  const [bindings, resolved] = [bindingsByImport(file), resolvedOf(file)];
+  const bindings = bindingsByImport(file);
   const resolve = (fact: ImportFact): ResolvedImport => {
     const [specifier, member] = importedPath(fact, file);
     const module = moduleValue(file, member === undefined ? fact.module : specifier);
@@ -42,11 +41,7 @@ export function importsOf(file: FileModel, isWanted: (fact: ImportFact) => boole
   };
   return file.imports
     .filter((fact) => fact.module && isWanted(fact))
-    .map((fact) => {
-      const found = resolved.get(fact) ?? file.workspace.memo.ask(file, () => resolve(fact)) ?? { fact, paths: [] };
-      resolved.set(fact, found);
-      return found;
-    });
+    .map((fact) => file.workspace.memo.answer(file, fact, () => resolve(fact), { fact, paths: [] }));
 }
 
 function pathOf(value: Value | undefined): string[] {

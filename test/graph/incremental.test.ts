@@ -48,7 +48,7 @@ test('after any edits, the edges equal those of a fresh index', async () => {
   expect([...targets]).toEqual(expect.arrayContaining(['greet', 'B.g', 'Arm.wave', 'external']));
 });
 
-test('an edit resolves again only the files that drew on it', async () => {
+test('an edit reads only its own file again, and those that drew on it follow', async () => {
   const project = new Project({
     'a.py': 'from b import greet\ngreet()\n',
     'b.py': 'def greet(): pass\n',
@@ -59,7 +59,7 @@ test('an edit resolves again only the files that drew on it', async () => {
   const { built } = graphOf(await project.snapshot()).workspace;
   project.write({ 'b.py': '# moved\ndef greet(): pass\n' });
   expect((await allLinks(project))[0].target.line).toBe(2);
-  expect(graphOf(await project.snapshot()).workspace.built - built).toBe(2);
+  expect(graphOf(await project.snapshot()).workspace.built - built).toBe(1);
 });
 
 test('cycles and very long chains end, and CRLF with a byte order mark changes nothing', async () => {

@@ -1,7 +1,6 @@
 import type { Span, SymbolFact } from '../../languages/facts.ts';
 import type { ImportFact } from '../../languages/references.ts';
 import type { SourceText } from '../../workspace/source-text.ts';
-import type { Resolution } from '../resolve/sites.ts';
 import type { Workspace } from '../resolve/workspace.ts';
 import type { LiteralKind, Rules } from '../rules.ts';
 import type { Scope } from './scopes.ts';
@@ -83,7 +82,6 @@ export interface Site {
   receiver?: Span;
   parsed?: { callee: Expression; typeArguments: Expression[]; argumentsAt: number };
   arguments?: Argument[];
-  resolution?: Resolution;
 }
 
 export interface Argument {

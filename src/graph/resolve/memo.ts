@@ -25,6 +25,7 @@ const EXHAUSTED = Symbol('exhausted');
  */
 export class Memo {
   private readonly tables = new WeakMap<FileModel, Map<unknown, Entry>>();
+  private readonly answers = new WeakMap<FileModel, Map<object, unknown>>();
   private readonly stack: Frame[] = [];
   private steps = 0;
 
@@ -45,6 +46,20 @@ export class Memo {
     } finally {
       this.stack.length = 0;
     }
+  }
+
+  /** Asks once about something of a file. A question that runs out of budget gets `otherwise`. */
+  answer<T extends object>(file: FileModel, subject: object, question: () => T, otherwise: T): T {
+    const answers = this.answers.get(file) ?? new Map<object, unknown>();
+    if (answers.size === 0) this.answers.set(file, answers);
+    const answer = (answers.get(subject) as T | undefined) ?? this.ask(file, question) ?? otherwise;
+    answers.set(subject, answer);
+    return answer;
+  }
+
+  forget(file: FileModel): void {
+    this.tables.delete(file);
+    this.answers.delete(file);
   }
 
   /** `compute` may depend on nothing but `key`, which belongs to `file`. */

@@ -53,8 +53,7 @@ const LOCAL: Resolution = { ...UNRESOLVED, status: 'local' };
 
 export function resolveSite(site: Site): Resolution {
   const { file } = site.scope;
-  site.resolution ??= file.workspace.memo.ask(file, () => resolve(site)) ?? UNRESOLVED;
-  return site.resolution;
+  return file.workspace.memo.answer(file, site, () => resolve(site), UNRESOLVED);
 }
 
 function resolve(site: Site): Resolution {

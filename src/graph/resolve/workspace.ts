@@ -31,13 +31,14 @@ interface Answer {
 
 /**
  * The file models of one root and all that is cached in them. It notes what each file's results consulted, so that
- * moving to another snapshot drops only the files that an edit can have affected.
+ * moving to another snapshot forgets only the results that an edit can have affected.
  */
 export class Workspace {
   readonly memo = new Memo();
   files: SnapshotFiles;
   /** How many models have been built. */
   built = 0;
+  /** The least recently used first. */
   private readonly loaded = new Map<string, Loaded>();
   private definitions = new Map<string, Map<string, number[]>>();
   private answers = new Map<string, Answer>();
@@ -48,7 +49,7 @@ export class Workspace {
   }
 
   moveTo(snapshot: Snapshot): void {
-    if (this.characters > MAX_LOADED_CHARACTERS) for (const path of this.loaded.keys()) this.drop(path);
+    while (this.characters > MAX_LOADED_CHARACTERS) this.drop(this.loaded.keys().next().value as string);
     if (snapshot === this.snapshot) return;
     const before = this.snapshot;
     const changed = changedPaths(before, snapshot);
@@ -68,7 +69,7 @@ export class Workspace {
         const isOutdated = [...keys].some(([key, answer]) =>
           answer ? answer !== this.answer(key).paths : touched.has(key),
         );
-        if (isOutdated || (modulesMayMove && hasMoved())) this.drop(path);
+        if (isOutdated || (modulesMayMove && hasMoved())) this.forget(path);
       }
     } catch (error) {
       for (const path of this.loaded.keys()) this.drop(path);
@@ -83,12 +84,13 @@ export class Workspace {
       if (!indexed) return undefined;
       const model = buildModel(this, this.snapshot, indexed);
       entry = { model, dependents: new Set(), keys: new Map(), modules: new Map() };
-      this.loaded.set(path, entry);
       const before = this.characters;
       this.characters += model.source.text.length;
       if (before < MANY_CHARACTERS && this.characters >= MANY_CHARACTERS) collectSooner();
       this.built++;
     }
+    this.loaded.delete(path);
+    this.loaded.set(path, entry);
     const asker = this.memo.current;
     if (asker) entry.dependents.add(asker.path);
     return entry.model;
@@ -164,14 +166,21 @@ export class Workspace {
     return answer;
   }
 
-  private drop(first: string): void {
+  private drop(path: string): void {
+    this.forget(path);
+    this.characters -= this.loaded.get(path)?.model.source.text.length ?? 0;
+    this.loaded.delete(path);
+  }
+
+  /** Forgets the results of a file, and all that drew on them. A model depends on nothing but its file, and stays. */
+  private forget(first: string): void {
     const pending = [first];
     for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
       const entry = this.loaded.get(path);
       if (!entry) continue;
-      this.loaded.delete(path);
-      this.characters -= entry.model.source.text.length;
+      this.memo.forget(entry.model);
       for (const dependent of entry.dependents) pending.push(dependent);
+      for (const consulted of [entry.dependents, entry.keys, entry.modules]) if (consulted.size) consulted.clear();
     }
   }
 }
