@@ -8,6 +8,7 @@ import type { Example } from './examples.ts';
 const PRIOR: Partial<Record<SignalName, number>> = {
   text: 4,
   exact_name: 10,
+  written_name: 10,
   verbatim: 8,
   frame: 2,
   file_frame: 1,

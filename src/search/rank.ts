@@ -1,6 +1,5 @@
 import type { Graph } from '../graph/graph.ts';
 import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
-import { termOf } from '../index/words.ts';
 import type { Query } from './query.ts';
 import { highest } from './ranking/candidates.ts';
 import { addNeighbours, byPoints, foldOverloads, liftImplementations, type Scored } from './ranking/graph-signals.ts';
@@ -50,8 +49,6 @@ const SEMANTIC_WEIGHT = { prose: 2, other: 0.5, alone: 8 };
 const SCORE_SOFTNESS = 5;
 // A name's words alone are never a good match for the name.
 const MISSING_NAME_SHARE = 0.3;
-// As much as a definition's exact name gets before fitting.
-const WRITTEN_NAME_POINTS = 10;
 
 /** The one ranker: the units that best answer a query. The order does not depend on `limit`, so pages line up. */
 export function rank(snapshot: Snapshot, query: Query, options: RankOptions): Ranking {
@@ -96,27 +93,11 @@ function followGraph(
   return withNeighbours ? addNeighbours(graph, lifted, isEligible) : lifted;
 }
 
-function strengthOf({ snapshot, candidates, pass, pointers, query }: Survey): number {
+function strengthOf({ candidates, pass, pointers, wantedName }: Survey): number {
   const held = candidates.map(({ evidence, file }) => (evidence.anywhere + pass.file.coverage[file.id]) / 2);
   const share = Math.max(0, ...held) / (pass.mass + pass.unknownMass);
-  const wanted = query.shape.name ? query.mentions.at(-1) : undefined;
-  if (!wanted) return share;
-  const isWritten = !wanted.qualifier && snapshot.count(termOf(wanted.name)) > 0;
-  return isDefined(candidates, wanted.name) || isWritten || pointers.located.size ? 1 : share * MISSING_NAME_SHARE;
-}
-
-function isDefined(candidates: Survey['candidates'], wanted: string): boolean {
-  return candidates.some(({ name, path }) =>
-    [name, path.stem].some((own) => own.toLowerCase() === wanted.toLowerCase()),
-  );
-}
-
-/** For a name that nothing defines, such as a setting's, the places that write it whole beat those that have its words. */
-function writtenName({ snapshot, candidates, query }: Survey): Priors {
-  const wanted = query.shape.name ? query.mentions.at(-1) : undefined;
-  if (!wanted || wanted.qualifier || isDefined(candidates, wanted.name)) return {};
-  const writers = new Set(snapshot.postings(termOf(wanted.name)).units);
-  return { written_name: (unit) => (writers.has(unit) ? WRITTEN_NAME_POINTS : 0) };
+  if (!wantedName) return share;
+  return wantedName.isDefined || wantedName.writers.size || pointers.located.size ? 1 : share * MISSING_NAME_SHARE;
 }
 
 function rerank(
@@ -135,7 +116,7 @@ function rerank(
     );
   }
   if (similarities) columns.set('semantic', semanticColumn(survey, similarities, byMeaningAlone));
-  for (const [name, pointsOf] of Object.entries({ ...priors, ...(!byMeaningAlone && writtenName(survey)) })) {
+  for (const [name, pointsOf] of Object.entries(priors)) {
     columns.set(
       name,
       candidates.map(({ unit }) => pointsOf(unit)),

@@ -53,6 +53,11 @@ export const SIGNALS = {
   member: plain('text', 'How well its best member or inner function matches', bestMember),
 
   exact_name: plain('name', 'The query is its name, or its path', exactName),
+  written_name: plain(
+    'name',
+    'The query is a name that nothing defines, and it writes that name whole',
+    ({ unit }, { wantedName }) => +!!wantedName?.writers.has(unit),
+  ),
   name: plain('name', 'How much of its name is in the query', ({ nameMatch }) => nameMatch.covered),
   name_early: plain('name', 'The query opens with a word of its name', ({ nameMatch }) => nameMatch.early),
   name_in_title: relative(

@@ -1,4 +1,5 @@
 import type { IndexedFile, Snapshot } from '../../index/snapshot.ts';
+import { termOf } from '../../index/words.ts';
 import { CALLABLE_KINDS, SYMBOL_KINDS, TYPE_KINDS, unqualified } from '../../languages/facts.ts';
 import type { PathFilter } from '../../workspace/path-filter.ts';
 import type { Query } from '../query.ts';
@@ -45,6 +46,8 @@ export interface Survey {
   files: Map<number, FileEvidence>;
   /** The highest first-pass score of a candidate. */
   topText: number;
+  /** Set where the query is one name. Where nothing defines it, as for a setting, `writers` hold it whole. */
+  wantedName?: { isDefined: boolean; writers: Set<number> };
 }
 
 export interface SurveyOptions {
@@ -117,5 +120,15 @@ export function surveyOf(
   const topText = Math.max(1e-6, ...candidates.map(({ unit }) => pass.unit[unit]));
   const survey = { snapshot, statistics, query, pass, pointers, rough, candidates, topText };
   addMentions(survey, slotOf);
-  return { ...survey, files: gatherFileEvidence(survey, names) };
+  return { ...survey, files: gatherFileEvidence(survey, names), wantedName: wantedNameOf(survey) };
+}
+
+function wantedNameOf({ snapshot, candidates, query }: Omit<Survey, 'files'>): Survey['wantedName'] {
+  const wanted = query.shape.name ? query.mentions.at(-1) : undefined;
+  if (!wanted) return undefined;
+  const isDefined = candidates.some(({ name, path }) =>
+    [name, path.stem].some((own) => own.toLowerCase() === wanted.name.toLowerCase()),
+  );
+  const writers = isDefined || wanted.qualifier ? [] : snapshot.postings(termOf(wanted.name)).units;
+  return { isDefined, writers: new Set(writers) };
 }
