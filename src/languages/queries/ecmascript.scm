@@ -46,15 +46,11 @@
 ((call_expression
   function: (member_expression) @_function
   arguments: (arguments . (_) @owner . (object))) @container
-  (#eq? @_function "Object.assign"))
+  (#any-of? @_function "Object.assign" "Object.defineProperties"))
 
 ((call_expression
   function: (member_expression) @_function
   arguments: (arguments . (_) @owner . (string (string_fragment) @name) . (object) @body)) @definition.property
   (#eq? @_function "Object.defineProperty"))
-((call_expression
-  function: (member_expression) @_function
-  arguments: (arguments . (_) @owner . (object))) @container
-  (#eq? @_function "Object.defineProperties"))
 ((pair key: (property_identifier) @name value: (object . (_) @_first) @body) @definition.property
   (#match? @_first "^(get\\s*(:\\s*(function\\s*)?)?\\(\\s*\\)|value\\s*(:\\s*(async )?function|\\()|(enumerable|configurable|writable)\\s*:)"))

@@ -29,7 +29,13 @@
 (variadic_parameter_declaration name: (_) @name type: (_) @type) @bind.rest
 (type_parameter_declaration name: (_) @name type: (_) @type) @bind.generic
 
-(_ result: (_) @returns)
+[
+  (function_declaration result: (_) @returns)
+  (method_declaration result: (_) @returns)
+  (method_elem result: (_) @returns)
+  (function_type result: (_) @returns)
+  (func_literal result: (_) @returns)
+]
 (field_declaration !name type: (_) @extends)
 (interface_type (type_elem (_) @extends))
 (type_spec type: [(type_identifier) (qualified_type) (slice_type) (map_type) (function_type) (generic_type)] @extends)

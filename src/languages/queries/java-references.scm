@@ -17,7 +17,11 @@
 (marker_annotation name: (_) @use.type)
 (annotation name: (_) @use.type)
 
-(_ type: (_) @type declarator: (variable_declarator name: (_) @name value: (_)? @value)) @bind.variable
+[
+  (local_variable_declaration type: (_) @type declarator: (variable_declarator name: (_) @name value: (_)? @value))
+  (field_declaration type: (_) @type declarator: (variable_declarator name: (_) @name value: (_)? @value))
+  (constant_declaration type: (_) @type declarator: (variable_declarator name: (_) @name value: (_)? @value))
+] @bind.variable
 (resource type: (_) @type name: (_) @name value: (_) @value) @bind.variable
 (catch_formal_parameter (catch_type) @type name: (_) @name) @bind.variable
 (instanceof_expression right: (_) @type name: (_) @name) @bind.variable

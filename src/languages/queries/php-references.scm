@@ -22,7 +22,12 @@
 (assignment_expression left: [(variable_name) (member_access_expression)] @name right: (_) @value) @bind.assign
 (foreach_statement . (_) @value . [(variable_name) @name (pair (variable_name) @name .)]) @bind.element
 
-(_ return_type: (_) @returns)
+[
+  (function_definition return_type: (_) @returns)
+  (method_declaration return_type: (_) @returns)
+  (anonymous_function return_type: (_) @returns)
+  (arrow_function return_type: (_) @returns)
+]
 (base_clause (_) @extends)
 (class_interface_clause (_) @extends)
 (use_declaration [(name) (qualified_name)] @extends)

@@ -11,7 +11,19 @@
 (optional_parameter pattern: (_) @name type: (_)? @type) @bind.optional
 (type_parameter name: (_) @name constraint: (constraint (_) @type)?) @bind.generic
 
-(_ return_type: (_) @returns)
+[
+  (function_declaration return_type: (_) @returns)
+  (function_expression return_type: (_) @returns)
+  (function_signature return_type: (_) @returns)
+  (function_type return_type: (_) @returns)
+  (generator_function return_type: (_) @returns)
+  (generator_function_declaration return_type: (_) @returns)
+  (arrow_function return_type: (_) @returns)
+  (method_definition return_type: (_) @returns)
+  (method_signature return_type: (_) @returns)
+  (abstract_method_signature return_type: (_) @returns)
+  (call_signature return_type: (_) @returns)
+]
 (extends_clause) @extends
 (implements_clause (_) @extends)
 (extends_type_clause type: (_) @extends)
