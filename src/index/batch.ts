@@ -48,11 +48,13 @@ export interface BatchResult {
 
 const MAX_REMEMBERED_TERMS = 400_000;
 const MAX_GRAMMAR_BYTES = 10 * 1024 * 1024;
+const FILES_WORTH_A_REHEARSAL = 20;
 let indexer = new UnitIndexer();
 
 /** Parses contents and indexes their words. Runs in a worker. */
 export async function parseBatch(batch: NewContent[]): Promise<BatchResult> {
   if (indexer.termCount > MAX_REMEMBERED_TERMS) indexer = new UnitIndexer();
+  if (batch.length > FILES_WORTH_A_REHEARSAL) indexer.rehearse();
   const result: BatchResult = { segments: [], crashed: false, isFull: false };
   let contents: ParsedContent[] = [];
   const closeSegment = (): void => {

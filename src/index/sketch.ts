@@ -43,7 +43,8 @@ export function sketchTest(piece: string): ((sketch: Sketch) => boolean) | undef
 }
 
 function eachRun(text: string, visit: (hash: number) => void): void {
-  let [run, length] = [0, 0];
+  let run = 0;
+  let length = 0;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     // The bit of a space also makes an ASCII letter lower case.

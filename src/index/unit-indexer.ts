@@ -22,6 +22,11 @@ import { SegmentWriter } from './segment-writer.ts';
 import { ownSpans, unitAt } from './units.ts';
 import { STOP_TERMS, Vocabulary, type WordVisitor } from './words.ts';
 
+interface Comments {
+  starts: number[];
+  ends: number[];
+}
+
 const SUMMARY_WORDS = 12;
 
 /** Counts the words of each unit, by field, into segments. Kept between segments, so that a word is stemmed once. */
@@ -50,15 +55,14 @@ export class UnitIndexer {
     return this.vocabulary.hashes.length;
   }
 
-  addFile(source: SourceText, { outline, keys, comments }: Extraction): void {
-    const commentStarts = comments.map(([start]) => start);
+  addFile(source: SourceText, { outline, keys, comments: spans }: Extraction): void {
+    const comments = { starts: spans.map((span) => span[0]), ends: spans.map((span) => span[1]) };
     const fileFlags = isGenerated(source.text) ? IS_GENERATED : 0;
     for (let index = 0; index < outline.symbols.length + outline.sections.length; index++) {
       const { line, endLine, symbol } = unitAt(outline, index);
       this.wordCount = 0;
       this.summaryWordsLeft = SUMMARY_WORDS;
-      for (const span of ownSpans(outline, index, source))
-        this.readSpan(source.text, span, symbol?.doc, comments, commentStarts);
+      for (const span of ownSpans(outline, index, source)) this.readSpan(source.text, span, symbol?.doc, comments);
       const words = this.wordCount;
       if (symbol) this.readDeclaration(symbol);
       // Keys of the whole file ride on its first unit.
@@ -78,20 +82,33 @@ export class UnitIndexer {
     return this.writer.finish(this.vocabulary.hashes, this.termOf);
   }
 
+  /** V8 compiles the reading loops anew for each branch that it had not seen taken, so this takes them all. */
+  rehearse(): void {
+    const text = 'the HTTPServer2 of URLs, a snake_case café 示例模块 '.repeat(30);
+    for (const field of [CODE, DOC, CODE, DOC]) {
+      this.summaryWordsLeft = SUMMARY_WORDS;
+      this.read(text, 0, text.length, field);
+    }
+    this.marks.fill(0);
+    this.touchedCount = 0;
+  }
+
   private readonly termOf = (hash: number): number => this.vocabulary.numberOfHash(hash);
 
-  private readSpan(text: string, [start, end]: Span, doc: Span | undefined, comments: Span[], starts: number[]): void {
-    if (doc && doc[0] >= start && doc[1] <= end) {
-      this.readSpan(text, [start, doc[0]], undefined, comments, starts);
+  private readSpan(text: string, span: Span, doc: Span | undefined, comments: Comments): void {
+    if (doc && doc[0] >= span[0] && doc[1] <= span[1]) {
+      this.readCode(text, span[0], doc[0], comments);
       this.read(text, doc[0], doc[1], DOC);
-      this.readSpan(text, [doc[1], end], undefined, comments, starts);
-      return;
-    }
+      this.readCode(text, doc[1], span[1], comments);
+    } else this.readCode(text, span[0], span[1], comments);
+  }
+
+  private readCode(text: string, start: number, end: number, { starts, ends }: Comments): void {
     let at = start;
-    for (let index = floorIndex(starts, start - 1) + 1; starts[index] < end; index++) {
+    for (let index = floorIndex(starts, start - 1) + 1; index < starts.length && starts[index] < end; index++) {
       if (starts[index] < at) continue;
       this.read(text, at, starts[index], CODE);
-      at = Math.min(end, comments[index][1]);
+      at = Math.min(end, ends[index]);
       this.read(text, starts[index], at, COMMENT);
     }
     this.read(text, at, end, CODE);

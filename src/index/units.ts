@@ -21,7 +21,8 @@ export function ownSpans({ symbols, sections }: Outline, index: number, source: 
     return [[source.offsetOf(line), source.offsetOf(endLine + 1)]];
   }
   const spans: Span[] = [];
-  let [at, end] = symbols[index].span;
+  let at = symbols[index].span[0];
+  let end = symbols[index].span[1];
   if (symbols[index].parent < 0) {
     // Sections hold whole lines only, so what shares a line with a top-level symbol belongs to it.
     let after = index + 1;

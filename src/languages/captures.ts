@@ -32,6 +32,10 @@ export function newMatch(role: string, variant: string, span: Span, pattern = 0)
   return { role, variant, span, parts, pattern };
 }
 
+// V8 takes a field for constant until its first change, and then discards the optimised code of all its readers.
+const { parts: unused } = newMatch('', '', [0, 0]);
+for (const part of Object.keys(unused)) unused[part as Part] = [0, 0];
+
 /** Matches by role (`definition`, `call`, `comment`, …), each list in source order with outer constructs first. */
 export class Captures {
   private readonly byRole = new Map<string, Match[]>();

@@ -27,6 +27,10 @@ export const TYPE_KINDS: ReadonlySet<string> = new Set<SymbolKind>(['class', 'in
 /** Start and end offsets in the decoded text, in UTF-16 code units. */
 export type Span = [start: number, end: number];
 
+export function textAt(text: string, span: Span): string {
+  return text.slice(span[0], span[1]);
+}
+
 export interface SymbolFact {
   name: string;
   /** With its enclosing types and objects (`Outer.Inner.method`). Functions, packages and namespaces add nothing. */

@@ -1,7 +1,7 @@
 import { floorIndex } from '../support/collections.ts';
 import { clip } from '../support/text.ts';
 import type { SourceText } from '../workspace/source-text.ts';
-import type { Captures } from './captures.ts';
+import type { Captures, Match } from './captures.ts';
 import type { Span } from './facts.ts';
 
 export interface Header {
@@ -19,27 +19,27 @@ const MODIFIERS = /^[\w \t]*$/;
 /** Finds what precedes a definition's body: its doc comment, decorators and signature. */
 export class Headers {
   /** Comments and decorators, in source order. */
-  private readonly trivia: { span: Span; isComment: boolean }[];
+  private readonly trivia: Match[];
   private readonly triviaStarts: number[];
 
   constructor(
     private readonly source: SourceText,
     captures: Captures,
   ) {
-    this.trivia = [
-      ...captures.of('comment').map(({ span }) => ({ span, isComment: true })),
-      ...captures.of('decorator').map(({ span }) => ({ span, isComment: false })),
-    ].sort((a, b) => a.span[0] - b.span[0]);
+    this.trivia = captures
+      .of('comment')
+      .concat(captures.of('decorator'))
+      .sort((a, b) => a.span[0] - b.span[0]);
     this.triviaStarts = this.trivia.map(({ span }) => span[0]);
   }
 
-  of([nodeStart, nodeEnd]: Span, bodyStart: number | undefined): Header {
+  /** `end` is where the signature ends. */
+  of(nodeStart: number, end: number): Header {
     const { text } = this.source;
     const lineStart = this.source.offsetOf(this.source.lineAt(nodeStart));
     const before = nodeStart - lineStart < 80 ? text.slice(lineStart, nodeStart) : '';
     const first = MODIFIERS.test(before) ? nodeStart - before.trimStart().length : nodeStart;
-    const declaration = this.skipTrivia(first, bodyStart ?? nodeEnd);
-    const end = bodyStart ?? nodeEnd;
+    const declaration = this.skipTrivia(first, end);
     const { start, doc } = this.leadingTrivia(first);
     return {
       start,
@@ -52,8 +52,10 @@ export class Headers {
   private skipTrivia(from: number, limit: number): number {
     let at = from;
     for (;;) {
-      const span = this.trivia[floorIndex(this.triviaStarts, at)]?.span;
-      if (span?.[0] !== at || span[1] >= limit) return at;
+      const index = floorIndex(this.triviaStarts, at);
+      if (index < 0) return at;
+      const { span } = this.trivia[index];
+      if (span[0] !== at || span[1] >= limit) return at;
       for (at = span[1]; this.source.text.charCodeAt(at) <= 32; ) at++;
     }
   }
@@ -63,7 +65,8 @@ export class Headers {
     let start = declaration;
     let doc: Span | undefined;
     for (let index = floorIndex(this.triviaStarts, start - 1); index >= 0; index--) {
-      const { span, isComment } = this.trivia[index];
+      const { span, role } = this.trivia[index];
+      const isComment = role === 'comment';
       if (span[1] > start || start - span[1] > 200 || text.slice(span[1], start).trim()) break;
       const line = this.source.lineAt(span[0]);
       const blankLines = this.source.lineAt(start) - this.source.lineAt(span[1] - 1) - 1;
@@ -81,8 +84,8 @@ export class Headers {
     let code = '';
     let at = start;
     for (let index = floorIndex(this.triviaStarts, start) + 1; this.triviaStarts[index] < end; index++) {
-      const { span, isComment } = this.trivia[index];
-      if (!isComment) continue;
+      const { span, role } = this.trivia[index];
+      if (role !== 'comment') continue;
       code += this.source.text.slice(at, span[0]);
       at = span[1];
     }

@@ -9,6 +9,21 @@ export function joiningComments(leader: string): (text: string) => string {
   return (text) => text.replace(run, (lines) => lines.replace(/[\r\n](?!$)/g, ' '));
 }
 
+const TYPE_PARAMETERS = /^[ \t]+(?=<\s*(?:const )?[A-Z]\w*(?:\s+extends\b|\s*[,=]|>\())/gm;
+const LOOK_BACK = 4000;
+
+/**
+ * The grammar reads `<T>(…)` at the start of a line as type arguments of the line before, and then loses the rest of
+ * the file. A semicolon in the indent ends the earlier signature.
+ */
+export function maskTypeScript(text: string): string {
+  return text.replace(TYPE_PARAMETERS, (indent, at: number) => {
+    const lines = text.slice(Math.max(0, at - LOOK_BACK), at).split('\n');
+    const previous = lines.findLast((line) => !/^\s*(\/\/|\/?\*|$)/.test(line)) ?? '';
+    return /(?<!=)[\w>\])}'"]\s*$/.test(previous) ? `;${indent.slice(1)}` : indent;
+  });
+}
+
 const RUST_ITEM_MACRO =
   /\b(?<=^[ \t]*)(?!quote|bitflags)[\w:]{5,}!(?=\s*\{\s*(?:(?:\/\/|#!?\[).*\n\s*)*(?:pub|fn|impl|struct|enum|trait|use|mod|const|static|type|unsafe|async)\b)/gm;
 

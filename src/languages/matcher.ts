@@ -1,6 +1,6 @@
 import { type Language as Grammar, type Node, Query } from 'web-tree-sitter';
 import { type Match, newMatch, type Part } from './captures.ts';
-import type { Span } from './facts.ts';
+import { type Span, textAt } from './facts.ts';
 
 /** What is used here of the Emscripten module under web-tree-sitter. */
 export interface Runtime {
@@ -55,7 +55,8 @@ export class Matcher {
     const { row, column } = root.startPosition;
     runtime.HEAP32.set([root.id, root.startIndex, row, column, (root as unknown as Handle)[0]], transfer);
     runtime._ts_query_matches_wasm((this.query as unknown as Handle)[0], tree, ...WHOLE_TREE);
-    const [count, address] = runtime.HEAP32.subarray(transfer, transfer + 2);
+    const count = runtime.HEAP32[transfer];
+    const address = runtime.HEAP32[transfer + 1];
     const matches = this.read(runtime.HEAP32, address >>> 2, count, tree, text);
     runtime._free(address);
     return matches;
@@ -86,7 +87,7 @@ export class Matcher {
     const captures: Parameters<Predicate>[0] = [];
     for (let at = start; at < end; at += CAPTURE_WORDS) {
       const span = this.spanAt(heap, at + 1, tree);
-      captures.push({ name: this.captures[heap[at]].name, node: { text: text.slice(span[0], span[1]) } });
+      captures.push({ name: this.captures[heap[at]].name, node: { text: textAt(text, span) } });
     }
     return this.predicates[pattern].every((predicate) => predicate(captures));
   }

@@ -84,14 +84,14 @@ export class LanguageParser {
 
 /** Enters only subtrees with enough nodes to reach the limit, so most files cost one look. */
 function isTooDeep(root: Node): boolean {
-  const pending: [Node, number][] = [[root, 0]];
+  const pending = [{ node: root, depth: 0 }];
   for (let next = pending.pop(); next; next = pending.pop()) {
-    const [node, depth] = next;
+    const { node, depth } = next;
     if (depth > MAX_DEPTH) return true;
     if (depth + node.descendantCount <= MAX_DEPTH) continue;
     // Brackets that never close lie side by side, and cost a query as much as nested ones.
     if (node.isError && node.childCount > MAX_DEPTH * (node.namedChildCount + 1)) return true;
-    for (const child of node.namedChildren) pending.push([child, depth + 1]);
+    for (const child of node.namedChildren) pending.push({ node: child, depth: depth + 1 });
   }
   return false;
 }

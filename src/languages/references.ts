@@ -1,7 +1,7 @@
 import { floorIndex } from '../support/collections.ts';
 import type { SourceText } from '../workspace/source-text.ts';
 import type { Captures, Match } from './captures.ts';
-import type { Span } from './facts.ts';
+import { type Span, textAt } from './facts.ts';
 
 /** The roles that the call graph reads, and their variants. `docs/graph.md` says what each means. */
 const VARIANTS = {
@@ -54,14 +54,15 @@ export const NO_REFERENCES: References = { imports: [], rows: {} };
 export const GLOBAL_IMPORT_KEY = 'import:*';
 
 const MAX_ALIAS_LENGTH = 120;
+const RENAMED = /(?<![\w$])[\w$]+(?=\s*:)/g;
 const WORD = /[\p{L}\p{N}_$]+/gu;
 const PATH = /^[\p{L}_$@][\p{L}\p{N}_$.:#>-]*$/u;
 
 export function extractReferences(source: SourceText, captures: Captures): References {
   const rows: References['rows'] = {};
-  for (const [role, variants] of Object.entries(VARIANTS)) {
+  for (const role of Object.keys(VARIANTS) as Role[]) {
     const matches = captures.of(role);
-    if (matches.length) rows[role as Role] = pack(matches, variants);
+    if (matches.length) rows[role] = pack(matches, VARIANTS[role]);
   }
   const statements = ['import', 'export'].flatMap((role) => oneNameEach(captures.of(role), captures.of('specifier')));
   return { imports: statements.map((match) => importFact(source, match)), rows };
@@ -85,7 +86,7 @@ function oneNameEach(statements: Match[], specifiers: Match[]): Match[] {
 }
 
 function importFact(source: SourceText, { role, variant, span, parts }: Match): ImportFact {
-  const textOf = (part: Span | undefined): string | undefined => part && source.text.slice(part[0], part[1]);
+  const textOf = (part: Span | undefined): string | undefined => part && textAt(source.text, part);
   const module = parts.module ?? (parts.name || parts.alias ? undefined : span);
   return {
     module: textOf(module)?.replace(/^["'`<]|["'`>]$/g, '') ?? '',
@@ -174,23 +175,14 @@ export function lastNameStart(text: string, start: number, end: number): number 
 /** The exact keys under which the index finds this file again. */
 export function referenceKeys(text: string, captures: Captures, { imports }: References): Set<string> {
   const keys = new Set<string>();
-  const lastName = ([start, end]: Span): string => text.slice(lastNameStart(text, start, end), end);
-  for (const { span, parts } of captures.of('call')) keys.add(callKey(lastName(parts.name ?? span)));
-  for (const { span } of captures.of('use')) keys.add(useKey(lastName(span)));
-  for (const { parts } of captures.of('bind')) {
-    const { name, value } = parts;
-    if (!name || !value) continue;
-    if (text[name[0]] === '{') {
-      for (const [renamed] of text.slice(...name).matchAll(/(?<![\w$])[\w$]+(?=\s*:)/g)) keys.add(aliasKey(renamed));
-    } else if (value[1] - value[0] < MAX_ALIAS_LENGTH && text[value[1] - 1] !== ')') {
-      if (PATH.test(text.slice(value[0], value[1]))) keys.add(aliasKey(lastName(value)));
-    }
-  }
+  for (const { span, parts } of captures.of('call')) keys.add(callKey(lastName(text, parts.name ?? span)));
+  for (const { span } of captures.of('use')) keys.add(useKey(lastName(text, span)));
+  for (const { parts } of captures.of('bind')) addAliasKeys(keys, text, parts);
   for (const { span, parts } of captures.of('extends')) {
-    if (parts.name) keys.add(baseKey(lastSegment(text.slice(...parts.name).replace(/<[\s\S]*/, ''))));
-    else for (const name of text.slice(...span).match(WORD) ?? []) keys.add(subtypeKey(name));
+    if (parts.name) keys.add(baseKey(lastSegment(textAt(text, parts.name).replace(/<[\s\S]*/, ''))));
+    else for (const name of textAt(text, span).match(WORD) ?? []) keys.add(subtypeKey(name));
   }
-  for (const { span, parts } of captures.of('package')) keys.add(packageKey(text.slice(...(parts.name ?? span))));
+  for (const { span, parts } of captures.of('package')) keys.add(packageKey(textAt(text, parts.name ?? span)));
   for (const { module, variant, name, alias } of imports) {
     keys.add(variant === 'global' ? GLOBAL_IMPORT_KEY : importKey(module));
     if (name) keys.add(importKey(name));
@@ -198,6 +190,19 @@ export function referenceKeys(text: string, captures: Captures, { imports }: Ref
     if (alias) keys.add(aliasKey(name ?? lastSegment(module)));
   }
   return keys;
+}
+
+function addAliasKeys(keys: Set<string>, text: string, { name, value }: Match['parts']): void {
+  if (!name || !value) return;
+  if (text[name[0]] === '{') {
+    for (const renamed of textAt(text, name).match(RENAMED) ?? []) keys.add(aliasKey(renamed));
+  } else if (value[1] - value[0] < MAX_ALIAS_LENGTH && text[value[1] - 1] !== ')' && PATH.test(textAt(text, value))) {
+    keys.add(aliasKey(lastName(text, value)));
+  }
+}
+
+function lastName(text: string, span: Span): string {
+  return text.slice(lastNameStart(text, span[0], span[1]), span[1]);
 }
 
 export function callKey(name: string): string {

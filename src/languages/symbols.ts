@@ -1,7 +1,15 @@
 import { clip } from '../support/text.ts';
 import type { SourceText } from '../workspace/source-text.ts';
 import { type Captures, type Match, outerFirst } from './captures.ts';
-import { CALLABLE_KINDS, type Span, type SymbolFact, type SymbolKind, TYPE_KINDS, unqualified } from './facts.ts';
+import {
+  CALLABLE_KINDS,
+  type Span,
+  type SymbolFact,
+  type SymbolKind,
+  TYPE_KINDS,
+  textAt,
+  unqualified,
+} from './facts.ts';
 import { Headers } from './headers.ts';
 import type { Language } from './language.ts';
 
@@ -79,9 +87,8 @@ class SymbolReader {
       },
     ];
     const namesSeen = new Set<number>();
-    for (const match of [...captures.of('definition'), ...captures.of('container'), ...captures.of('function')].sort(
-      outerFirst,
-    )) {
+    const matches = captures.of('definition').concat(captures.of('container'), captures.of('function'));
+    for (const match of matches.sort(outerFirst)) {
       while (stack[stack.length - 1].end <= match.span[0]) stack.pop();
       const frame = stack[stack.length - 1];
       const end = match.span[1];
@@ -110,14 +117,14 @@ class SymbolReader {
 
     // In `a = b = function () {}` both names stand for the whole statement.
     let depth = stack.length - 1;
-    const holder = this.symbols[stack[depth].symbol];
+    const holder = stack[depth].symbol < 0 ? undefined : this.symbols[stack[depth].symbol];
+    const holderKind = holder?.kind ?? '';
     const aliased = valueFunction && holder?.bodyStart === bodyStart ? holder : undefined;
     while (aliased && stack[depth].symbol !== aliased.parent) depth--;
     // In `int a, b` and `typedef struct a {} b`, one name is no member of the other.
-    const isBeside = DATA_KINDS.has(holder?.kind) && stack[depth].end === span[1] && stack[depth].start === span[0];
+    const isBeside = DATA_KINDS.has(holderKind) && stack[depth].end === span[1] && stack[depth].start === span[0];
     if (isBeside && !aliased) stack.length = depth--;
-    const isAliased =
-      (holder?.kind === 'type' || DATA_KINDS.has(holder?.kind)) && /^(struct|enum)$/.test(match.variant);
+    const isAliased = (holderKind === 'type' || DATA_KINDS.has(holderKind)) && /^(struct|enum)$/.test(match.variant);
     const frame = isAliased && depth > 0 ? { ...stack[depth], owner: stack[depth - 1].owner } : stack[depth];
 
     const { name, owner, hasOwnOwner } = this.naming(match, nameSpan, frame);
@@ -127,7 +134,7 @@ class SymbolReader {
     if (!name || ((isData || variant === 'prototype') && frame.inFunction && !frame.holdsMethods)) return undefined;
 
     const firstLineEnd = Math.min(span[1], this.source.offsetOf(this.source.lineAt(nameSpan[1]) + 1));
-    const header = this.headers.of(span, bodyStart ?? (isData ? firstLineEnd : undefined));
+    const header = this.headers.of(span[0], bodyStart ?? (isData ? firstLineEnd : span[1]));
     const qualifiedName = owner && kind !== 'extension' ? `${owner}.${name}` : name;
     const { privateName, privateSignature } = this.language;
     const symbol: SymbolFact = {
@@ -174,8 +181,8 @@ class SymbolReader {
     }
     const written = qualifier ? this.ownerName(qualifier[1], frame) : '';
     return {
-      name: clip(name.slice(qualifier?.[0].length), MAX_NAME_LENGTH),
-      owner: [frame.owner, written].filter(Boolean).join('.'),
+      name: clip(qualifier ? name.slice(qualifier[0].length) : name, MAX_NAME_LENGTH),
+      owner: frame.owner && written ? `${frame.owner}.${written}` : frame.owner || written,
       hasOwnOwner: written !== '',
     };
   }
@@ -212,8 +219,8 @@ class SymbolReader {
     return /^[\p{L}\p{N}_$.]{1,120}$/u.test(name) ? name : '';
   }
 
-  private textOf([start, end]: Span): string {
-    return this.source.text.slice(start, end);
+  private textOf(span: Span): string {
+    return textAt(this.source.text, span);
   }
 }
 

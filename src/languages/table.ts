@@ -8,10 +8,10 @@ import {
   maskRust,
   maskSql,
   maskSwift,
+  maskTypeScript,
   onlyScripts,
 } from './masks.ts';
 import { sqlDefinitions } from './sql-definitions.ts';
-import { maskTypeScript } from './typescript-mask.ts';
 
 function packaged(grammar: string): string {
   return `tree-sitter-wasm/out/${grammar}/tree-sitter-${grammar}.wasm`;
