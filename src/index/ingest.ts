@@ -95,6 +95,7 @@ function identify(
 
 class BatchReader {
   private readonly queue: { path: string; language: string }[];
+  private readonly codeFiles: number;
   private position = 0;
   private readonly waiting = new Map<string, [string, FileRecord][]>();
 
@@ -103,6 +104,7 @@ class BatchReader {
     this.queue = [...job.paths.keys()]
       .map((path) => ({ path, language: languageIdOf(path, undefined, job.languages) }))
       .sort((a, b) => +!languageById(a.language) - +!languageById(b.language) || compareText(a.language, b.language));
+    this.codeFiles = this.queue.findLastIndex(({ language }) => languageById(language)) + 1;
   }
 
   get isDone(): boolean {
@@ -111,9 +113,10 @@ class BatchReader {
 
   next(): NewContent[] {
     const batch: NewContent[] = [];
-    const left = this.queue.length - this.position;
+    // Other text takes a tenth of the time, so the end of the code counts as an end too.
+    const left = (this.position < this.codeFiles ? this.codeFiles : this.queue.length) - this.position;
     const growth = Math.min(MOST_GROWTH, 1 + Math.floor(Math.min(left, this.position) / FILES_LEFT_A_GROWTH));
-    const last = this.position + Math.min(left, growth * BATCH_FILES);
+    const last = Math.min(this.queue.length, this.position + growth * BATCH_FILES);
     for (let bytes = 0; this.position < last && bytes < growth * BATCH_BYTES; this.position++) {
       const content = this.read(this.queue[this.position].path);
       if (!content) continue;

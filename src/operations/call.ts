@@ -63,6 +63,12 @@ export class Call {
       const message = `Still indexing ${repository.id}: ${done} of ${total} files read. This reply covers only those; ask again shortly.`;
       this.warnings.set('index_incomplete', message);
     }
+    return this.openAsIndexed(repository, isComplete);
+  }
+
+  /** For a call that has just updated the index itself. */
+  openAsIndexed(repository: Repository, isComplete = true): OpenRepository {
+    const index = this.engine.indexOf(repository);
     const opened = { repository, index, snapshot: index.snapshot(), isComplete };
     this.opened.push(opened);
     return opened;

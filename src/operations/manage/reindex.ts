@@ -45,7 +45,7 @@ export const reindex = defineOperation({
     let heading = `${repository.id}, dry run: ${counts}.`;
     if (dryRun && provider) heading += `\nembeddings: would use ${describeProvider(provider)}`;
     if (!dryRun) {
-      const opened = await call.open(repo_id);
+      const opened = call.openAsIndexed(repository);
       const { snapshot, index } = opened;
       const embeddings = await indexEmbeddings(call, opened, input);
       const [files, skipped] = [snapshot.files.length, index.skipped().length];
