@@ -2,6 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import type { Snapshot } from '../index/snapshot.ts';
 import { languageById } from '../languages/table.ts';
 import { memoized, sum } from '../support/collections.ts';
+import { rulesFor } from './languages/index.ts';
 
 /** How much source the file models of one root may hold between them. */
 export const MAX_LOADED_CHARACTERS = 24_000_000;
@@ -14,8 +15,21 @@ export function collectSooner(): void {
   setFlagsFromString('--heap-growing-percent=40');
 }
 
-/** Whether there is more code than stays in memory. Only then is a question kept from reading all that it may need. */
-export const isLarge = memoized(
-  ({ files }: Snapshot) =>
-    sum(files.map(({ language, size }) => (languageById(language) ? size : 0))) > MAX_LOADED_CHARACTERS,
-);
+const bytesByFamily = memoized(({ files }: Snapshot) => {
+  const bytes = new Map<string, number>();
+  for (const { language, size } of files) {
+    if (!languageById(language)) continue;
+    const { family } = rulesFor(language);
+    bytes.set(family, (bytes.get(family) ?? 0) + size);
+  }
+  return bytes;
+});
+
+/**
+ * Whether there is more code, in all or in one family of languages, than stays in memory. Only then is a question
+ * kept from reading all that it may need.
+ */
+export function isLarge(snapshot: Snapshot, family?: string): boolean {
+  const bytes = bytesByFamily(snapshot);
+  return (family === undefined ? sum(bytes.values()) : (bytes.get(family) ?? 0)) > MAX_LOADED_CHARACTERS;
+}

@@ -28,8 +28,8 @@ export function likeliestFiles(
   snapshot: Snapshot,
   onUnread?: (files: IndexedFile[], sought: Sought) => void,
 ): Shortlist {
-  if (!isLarge(snapshot)) return EVERY_FILE;
   return (files, sought) => {
+    if (!isLarge(snapshot, sought.home.rules.family)) return files;
     const others = files.filter(({ path }) => path !== sought.home.path);
     if (sum(others.map(({ size }) => size)) <= MOST_BYTES.whole) return files;
     let room = MOST_BYTES.sample;

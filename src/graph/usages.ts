@@ -1,6 +1,6 @@
 import type { IndexedFile } from '../index/snapshot.ts';
 import { aliasKey, callKey, useKey } from '../languages/references.ts';
-import { type Importer, importersOf } from './dependents.ts';
+import { type Importer, importersOf } from './importers.ts';
 import { rulesFor } from './languages/index.ts';
 import {
   allBindings,

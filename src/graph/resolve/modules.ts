@@ -26,7 +26,10 @@ function valueAt(from: FileModel, location: ModuleLocation): Value {
 }
 
 /** The specifier of the module that an import reads from, and the member that it takes, if any. */
-export function importedPath({ variant, module, name, alias }: ImportFact, { rules }: FileModel): [string, string?] {
+export function importedPath(
+  { variant, module, name, alias }: ImportFact,
+  { rules }: Pick<FileModel, 'rules'>,
+): [string, string?] {
   if (variant === 'default') return [module, 'default'];
   if (variant !== 'name') return [(variant === 'module' && !alias && rules.importedAs?.(module)[1]) || module];
   if (name !== undefined) return [module, name];

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
-import { type Importer, importersOf, importsOf } from '../../graph/dependents.ts';
 import type { Graph } from '../../graph/graph.ts';
+import { type Importer, importersOf } from '../../graph/importers.ts';
+import { importsOf } from '../../graph/imports.ts';
 import { rulesFor } from '../../graph/languages/index.ts';
 import { folderOf } from '../../graph/languages/paths.ts';
 import { filesAt } from '../../graph/lookup.ts';

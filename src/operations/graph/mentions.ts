@@ -1,5 +1,5 @@
-import { importsOf } from '../../graph/dependents.ts';
 import { graphOf, type Link } from '../../graph/graph.ts';
+import { importsOf } from '../../graph/imports.ts';
 import { rulesFor } from '../../graph/languages/index.ts';
 import { folderOf } from '../../graph/languages/paths.ts';
 import type { IndexedFile, Snapshot } from '../../index/snapshot.ts';

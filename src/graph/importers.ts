@@ -2,52 +2,13 @@ import { posix } from 'node:path';
 import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
 import { type ImportFact, importInsideKey, importKey } from '../languages/references.ts';
 import { termsIn } from '../search/ranking/paths.ts';
-import { memoized } from '../support/collections.ts';
+import { importsOf } from './imports.ts';
 import { rulesFor } from './languages/index.ts';
 import { folderOf } from './languages/paths.ts';
 import type { FileModel } from './model/model.ts';
-import { followed } from './resolve/bindings.ts';
-import { importedPath, moduleValue, typeSpelledBy } from './resolve/modules.ts';
-import { packageAt, type Value } from './resolve/values.ts';
+import { importedPath } from './resolve/modules.ts';
+import { packageAt } from './resolve/values.ts';
 import type { Shortlist } from './shortlist.ts';
-
-export interface ResolvedImport {
-  fact: ImportFact;
-  /** The files that it reads from: the module, and where a name comes from if the module only passes it on. */
-  paths: string[];
-  /** The folder or namespace, where it names a whole package. */
-  package?: string;
-}
-
-const bindingsByImport = memoized(
-  (file: FileModel) =>
-    new Map(file.bindings.flatMap((binding) => (binding.imported ? [[binding.imported, binding]] : []))),
-);
-
-export function importsOf(file: FileModel, isWanted: (fact: ImportFact) => boolean = () => true): ResolvedImport[] {
-  const bindings = bindingsByImport(file);
-  const resolve = (fact: ImportFact): ResolvedImport => {
-    const [specifier, member] = importedPath(fact, file);
-    const module = moduleValue(file, member === undefined ? fact.module : specifier);
-    // `#include <string_view>` names a header of a library, and no namespace or type.
-    if (file.rules.linksDefinitions && fact.variant === '' && module.kind === 'package') return { fact, paths: [] };
-    const binding = member === undefined ? undefined : bindings.get(fact);
-    const named = binding && followed({ bindings: [binding], reason: 'import' }, 'value');
-    const type = module.kind === 'package' ? typeSpelledBy(file, module.name) : undefined;
-    const paths = [...pathOf(module), ...pathOf(type), ...pathOf(named?.value)];
-    if (named?.bindings.length) paths.push(named.bindings[0].scope.file.path);
-    const isWholePackage = module.kind === 'package' && member === undefined && !type;
-    return { fact, paths: [...new Set(paths)], package: isWholePackage ? module.name : undefined };
-  };
-  return file.imports
-    .filter((fact) => fact.module && isWanted(fact))
-    .map((fact) => file.workspace.memo.answer(file, fact, () => resolve(fact), { fact, paths: [] }));
-}
-
-function pathOf(value: Value | undefined): string[] {
-  if (value?.kind === 'class') return [value.scope.file.path];
-  return value?.kind === 'module' && value.from.workspace.files.has(value.path) ? [value.path] : [];
-}
 
 export interface Importer {
   path: string;
@@ -71,18 +32,45 @@ export function importersOf(target: FileModel, shortlist: Shortlist): Importer[]
     .filter((indexed) => indexed.path !== path && rulesFor(indexed.language).family === rules.family)
     .sort((a, b) => a.id - b.id);
   // Where packages are declared, an import spells what it leads to, and the others need not be followed.
-  const mayLeadHere = ({ module, name: member = module }: ImportFact): boolean =>
-    rules.packages !== 'declared' ||
+  const spellsTarget = ({ module, name: member = module }: ImportFact): boolean =>
     module === name ||
     [module, member].some((written) => keys.has(importKey(written))) ||
     module.split(/\W+/).some((word) => topNames.includes(word));
-  return shortlist(candidates, { list: 'importers', home: target, owners: topNames }).flatMap((indexed) => {
+  const written = candidates.map((file) => ({ file, imports: snapshot.references(file).imports }));
+  const mayLeadHere = rules.packages === 'declared' ? spellsTarget : mayLeadTo(target, written);
+  const likely = written.flatMap(({ file, imports }) => (imports.some((fact) => mayLeadHere(fact, file)) ? file : []));
+  return shortlist(likely, { list: 'importers', home: target, owners: topNames }).flatMap((indexed) => {
     const file = workspace.model(indexed.path) as FileModel;
-    const facts = importsOf(file, mayLeadHere)
+    const facts = importsOf(file, (fact) => mayLeadHere(fact, indexed))
       .filter((each) => each.paths.includes(path) || (each.package !== undefined && packages.includes(each.package)))
       .map(({ fact }) => fact);
     return facts.length ? [{ path: file.path, facts }] : [];
   });
+}
+
+/** A test that passes every import that can lead to a file: one of the file itself, or of a name that it may hold. */
+function mayLeadTo(
+  { workspace, rules, path, source, top, exports }: FileModel,
+  written: { file: IndexedFile; imports: ImportFact[] }[],
+): (fact: ImportFact, importer: IndexedFile) => boolean {
+  if (rules.modulePaths) return () => true;
+  const declared = [...(top.names ?? []), ...exports].filter(([, group]) => group.some(({ imported }) => !imported));
+  const moduleName = posix.basename(path.replace(/(\/(__init__|index|init))?\.[^/]+$/, ''));
+  const names = new Set([moduleName, ...declared.map(([name]) => name || 'default')]);
+  const mayLead = (fact: ImportFact, importer: IndexedFile): boolean => {
+    const [specifier, member] = importedPath(fact, { rules });
+    // What a whole module is set to can have any member.
+    if (member !== undefined && (names.has(member) || (exports.has('') && source.text.includes(member)))) return true;
+    const location = workspace.files.moduleAt(importer, member === undefined ? fact.module : specifier);
+    return !!location && (!('file' in location) || location.file === path);
+  };
+  // Other modules may pass these on under other names.
+  for (let known = 0; known < names.size; ) {
+    known = names.size;
+    for (const { file, imports } of written)
+      for (const fact of imports) if (fact.alias && mayLead(fact, file)) names.add(fact.alias);
+  }
+  return mayLead;
 }
 
 /** The stored imports tell by themselves, so no source is read unless another file declares the same name. */
