@@ -108,8 +108,8 @@ export class Graph {
     if (!target) return [];
     const { same, names } = this.identityOf(target);
     const bases = target.body?.kind === 'class' ? [] : overriddenBy(target);
-    const isGetter = target.body?.kind === 'function' && target.scope.file.rules.getter?.test(headerOf(target.body));
     const { file } = target.scope;
+    const isGetter = target.body?.kind === 'function' && file.rules.getter?.test(headerOf(target.body));
     const isBuiltIn = packageAt(file, target.start) === file.rules.builtInPackage;
     const sites = candidateSites(target, {
       shortlist: this.shortlist,

@@ -4,6 +4,7 @@ import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
 import { symbolAtLine } from '../index/units.ts';
 import { unqualified } from '../languages/facts.ts';
 import { roleOf } from '../search/file-roles.ts';
+import { groupBy, memoized } from '../support/collections.ts';
 import { sha256, spellingsOf } from '../support/text.ts';
 
 const REF = /^[0-9a-f]{8}$/;
@@ -72,9 +73,10 @@ function named(snapshot: Snapshot, written: string, isWanted: (unit: number) => 
   return (direct.length ? direct : matching(inModule)).sort((a, b) => remoteness(a) - remoteness(b) || a - b);
 }
 
+const filesByDigits = memoized(({ files }: Snapshot) => groupBy(files, ({ path }) => digits(path)));
+
 function withRef(snapshot: Snapshot, ref: string): number[] {
-  return snapshot.files
-    .filter(({ path, content }) => content.symbolCount > 0 && ref.startsWith(digits(path)))
+  return (filesByDigits(snapshot).get(ref.slice(0, FILE_DIGITS)) ?? [])
     .flatMap(({ firstUnit, content }) => Array.from({ length: content.symbolCount }, (_, index) => firstUnit + index))
     .filter((unit) => refOf(snapshot, unit) === ref);
 }

@@ -27,7 +27,7 @@ export interface MapEntry {
   unit: number;
   /** Its most used methods. */
   members(): number[];
-  /** `entry`, `registry`, `interface`, `is X`, `N implementations`. */
+  /** `entry`, `registry of N`, `is X`, `N implementations`. */
   marks: string[];
 }
 

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import { linesOf, sourceRow } from '../../context/rows.ts';
+import { DEFAULT_CONFIDENCE } from '../../graph/graph.ts';
 import { type SliceOptions, sliceAround } from '../../graph/impact.ts';
 import type { Snapshot } from '../../index/snapshot.ts';
 import { TYPE_KINDS } from '../../languages/facts.ts';
@@ -88,7 +89,13 @@ export async function symbolContext(input: z.output<typeof contextInput>, call: 
   noteAsked(call, snapshot, unit);
   const { depth, body_offset_line: skipped, include_body } = input;
   const maxNodes = call.config.server.max_graph_nodes;
-  const options: SliceOptions = { direction: 'both', depth, minConfidence: 0.5, keepAmbiguous: false, maxNodes };
+  const options: SliceOptions = {
+    direction: 'both',
+    depth,
+    minConfidence: DEFAULT_CONFIDENCE,
+    keepAmbiguous: false,
+    maxNodes,
+  };
   const graph = graphFor(call, snapshot);
   const slice = sliceAround(graph, [unit], options);
   const edges = edgeLists(snapshot, slice);
