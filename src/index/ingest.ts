@@ -32,6 +32,8 @@ const BATCH_FILES = 400;
 // large tree grow, except near the start, for early answers, and near the end, so that the workers finish together.
 const FILES_LEFT_A_GROWTH = 1000;
 const MOST_GROWTH = 4;
+// Larger batches take more memory, which only a large tree repays.
+const FILES_A_GROWTH = 3500;
 
 /** Reads files, and parses those whose content is new. Returns how many were parsed. */
 export async function ingest(job: IngestJob): Promise<number> {
@@ -115,7 +117,8 @@ class BatchReader {
     const batch: NewContent[] = [];
     // Other text takes a tenth of the time, so the end of the code counts as an end too.
     const left = (this.position < this.codeFiles ? this.codeFiles : this.queue.length) - this.position;
-    const growth = Math.min(MOST_GROWTH, 1 + Math.floor(Math.min(left, this.position) / FILES_LEFT_A_GROWTH));
+    const most = Math.min(MOST_GROWTH, Math.floor(this.queue.length / FILES_A_GROWTH) || 1);
+    const growth = Math.min(most, 1 + Math.floor(Math.min(left, this.position) / FILES_LEFT_A_GROWTH));
     const last = Math.min(this.queue.length, this.position + growth * BATCH_FILES);
     for (let bytes = 0; this.position < last && bytes < growth * BATCH_BYTES; this.position++) {
       const content = this.read(this.queue[this.position].path);
