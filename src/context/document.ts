@@ -61,8 +61,7 @@ export class Document {
     let parse = parses.get(hash + language);
     if (parse) return parse;
     const canParse = language !== PLAIN_TEXT && bytes.length <= MAX_PARSED_BYTES;
-    const segments = canParse ? await this.means.pool.parse([{ key: '', language, bytes, keepComments: true }]) : [];
-    const [content] = segments.flatMap(({ contents }) => contents);
+    const content = canParse ? await this.means.pool.read(language, bytes) : undefined;
     parse = content?.comments
       ? {
           outline: JSON.parse(content.outline) as Outline,

@@ -13,7 +13,8 @@ export interface NewContent {
   key: string;
   language: string;
   bytes: Uint8Array;
-  keepComments?: boolean;
+  /** It will not be searched: its words are left out, and its comments are kept. */
+  isOnlyRead?: boolean;
 }
 
 export interface ParsedContent {
@@ -29,7 +30,7 @@ export interface ParsedContent {
   outline: string;
   references: string;
   sketch: Sketch;
-  /** Only where asked for; the index does not store them. */
+  /** The index does not store them. */
   comments?: Span[];
 }
 
@@ -61,7 +62,7 @@ export async function parseBatch(batch: NewContent[]): Promise<BatchResult> {
     result.segments.push({ segment: encodeSegment(indexer.finishSegment()), contents });
     contents = [];
   };
-  for (const { key, language, bytes, keepComments } of batch) {
+  for (const { key, language, bytes, isOnlyRead } of batch) {
     const extract = await extractorFor(language);
     const source = new SourceText(decodeText(bytes));
     try {
@@ -72,7 +73,7 @@ export async function parseBatch(batch: NewContent[]): Promise<BatchResult> {
       if (unitCount > MAX_SEGMENT_UNITS) throw new Unparsable('too many symbols');
       if (indexer.unitCount + unitCount > MAX_SEGMENT_UNITS) closeSegment();
       const firstUnit = indexer.unitCount;
-      indexer.addFile(source, extraction);
+      if (!isOnlyRead) indexer.addFile(source, extraction);
       contents.push({
         key,
         skipped: null,
@@ -83,8 +84,8 @@ export async function parseBatch(batch: NewContent[]): Promise<BatchResult> {
         hasSyntaxErrors,
         outline: JSON.stringify(extraction.outline),
         references: JSON.stringify(extraction.references),
-        sketch: sketchOf(source.text),
-        comments: keepComments ? extraction.comments : undefined,
+        sketch: sketchOf(isOnlyRead ? '' : source.text),
+        comments: isOnlyRead ? extraction.comments : undefined,
       });
     } catch (error) {
       result.crashed = !(error instanceof Unparsable);

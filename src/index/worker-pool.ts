@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { flagLock } from '../languages/wasm.ts';
 import { builtFile } from '../support/package.ts';
-import type { BatchResult, NewContent, ParsedSegment } from './batch.ts';
+import type { BatchResult, NewContent, ParsedContent, ParsedSegment } from './batch.ts';
 
 export const DEFAULT_WORKERS = Math.min(availableParallelism(), 8);
 
@@ -32,6 +32,12 @@ export class WorkerPool {
     void worker.terminate();
     const unread = batch.slice(segments.flatMap(({ contents }) => contents).length);
     return unread.length ? [...segments, ...(await this.parse(unread))] : segments;
+  }
+
+  /** The facts and comments of a text that is in no index. */
+  async read(language: string, bytes: Uint8Array): Promise<ParsedContent> {
+    const [{ contents }] = await this.parse([{ key: '', language, bytes, isOnlyRead: true }]);
+    return contents[0];
   }
 
   /** Loads grammars ahead of the first edit. */

@@ -1,5 +1,5 @@
 /** Spaces in place of `text`, with its line breaks kept. */
-export function blank(text: string): string {
+function blank(text: string): string {
   return text.includes('\n') ? text.replace(/[^\n]/g, ' ') : ' '.repeat(text.length);
 }
 

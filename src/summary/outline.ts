@@ -43,8 +43,7 @@ export async function outlineOf(text: string, hint: string | undefined, pool: Wo
   let best = { parsed: { language: PLAIN_TEXT, symbols: [] } as Parsed, coverage: 0 };
   if (hint === PLAIN_TEXT || hinted === PLAIN_TEXT) return best.parsed;
   for (const language of isKnown ? [hinted] : likelyLanguages(text)) {
-    const segments = await pool.parse([{ key: '', language, bytes: new TextEncoder().encode(text) }]);
-    const [content] = segments.flatMap(({ contents }) => contents);
+    const content = await pool.read(language, new TextEncoder().encode(text));
     if (content.skipped) continue;
     const { symbols, hasSyntaxErrors } = JSON.parse(content.outline) as Outline;
     const parsed = { language, symbols, hasSyntaxErrors };
