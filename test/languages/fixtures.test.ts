@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { importsOf } from '../../src/graph/dependents.ts';
 import { graphOf, isEdge } from '../../src/graph/graph.ts';
+import { importsOf } from '../../src/graph/imports.ts';
 import { LANGUAGES } from '../../src/languages/table.ts';
 import { Project } from '../support/project.ts';
 
