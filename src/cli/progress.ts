@@ -1,4 +1,4 @@
-import type { Progress } from '../index/repository-index.ts';
+import type { Progress } from '../index/update.ts';
 import { terminalSafe } from './output.ts';
 
 export interface ProgressDisplay {

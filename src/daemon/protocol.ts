@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import type { StatePaths } from '../config/paths.ts';
-import type { Progress } from '../index/repository-index.ts';
+import type { Progress } from '../index/update.ts';
 import type { Toolset } from '../operations/operation.ts';
 import type { Reply } from '../operations/reply.ts';
 import type { Session } from '../operations/session.ts';

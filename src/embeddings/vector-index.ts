@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Progress } from '../index/repository-index.ts';
 import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
+import type { Progress } from '../index/update.ts';
 import { sum } from '../support/collections.ts';
 import { sha256 } from '../support/text.ts';
 import { HOUR_MS } from '../support/time.ts';

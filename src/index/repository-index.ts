@@ -12,41 +12,12 @@ import { Tree } from '../workspace/tree.ts';
 import { compact } from './compaction.ts';
 import { ContentReader, StaleSnapshot } from './content-reader.ts';
 import { DamagedIndex } from './damage.ts';
-import { ingest, keyOnDisk } from './ingest.ts';
+import { ingest } from './ingest.ts';
 import type { Segment } from './segment.ts';
 import { Snapshot } from './snapshot.ts';
 import { type Content, type FileRecord, type IndexRun, IndexStore } from './store.ts';
+import { type Progress, previewUpdate, type UpdateOptions, type UpdateSummary } from './update.ts';
 import { DEFAULT_WORKERS, type WorkerPool } from './worker-pool.ts';
-
-export interface Progress {
-  done: number;
-  total: number;
-  /** Without one, it counts files. */
-  phase?: 'embeddings';
-}
-
-export interface UpdateOptions {
-  config: Config;
-  workers?: number;
-  /** Parse everything again. */
-  full?: boolean;
-  /** Hash every file, whatever its stamp says. */
-  verifyHashes?: boolean;
-  /** Only find what would change. */
-  dryRun?: boolean;
-  signal?: AbortSignal;
-  onProgress?(progress: Progress): void;
-}
-
-export interface UpdateSummary {
-  added: string[];
-  changed: string[];
-  removed: string[];
-  /** Files whose content the index had not seen. */
-  parsed: number;
-  /** In a dry run, whether there is anything to store, if only the new stamp of a touched file. */
-  isOutdated?: boolean;
-}
 
 // Larger updates take a lock, so that servers that start together do not all parse the same files.
 const FILES_WORTH_A_LOCK = 100;
@@ -193,7 +164,8 @@ export class RepositoryIndex {
     const [changed] = await Promise.all([this.tree.refresh(), this.tree instanceof ThreadedTree && this.readAhead()]);
     for (const path of changed) this.unchecked.add(path);
     let outdated = this.findOutdated(options);
-    if (options.dryRun) return this.preview(outdated, options);
+    if (options.dryRun)
+      return previewUpdate(outdated, { root: this.root, stamps: this.tree.files, records: this.records }, options);
     if (outdated.length === 0 && this.run) return { added: [], changed: [], removed: [], parsed: 0 };
     let unlock: (() => void) | undefined;
     try {
@@ -240,19 +212,6 @@ export class RepositoryIndex {
       this.loadedVersion = this.store.version;
     });
     this.built = undefined;
-  }
-
-  private preview(outdated: string[], { config }: UpdateOptions): UpdateSummary {
-    const differs = (path: string): boolean =>
-      this.records.get(path)?.content?.key !== keyOnDisk(this.root, path, config.index);
-    const onDisk = outdated.filter((path) => this.tree.files.has(path));
-    return {
-      added: onDisk.filter((path) => !this.records.has(path)),
-      changed: onDisk.filter((path) => this.records.has(path) && differs(path)),
-      removed: outdated.filter((path) => !this.tree.files.has(path)),
-      parsed: 0,
-      isOutdated: outdated.length > 0,
-    };
   }
 
   private async lock(outdated: string[], { signal }: UpdateOptions): Promise<() => void> {

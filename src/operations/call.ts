@@ -1,7 +1,8 @@
 import type { Config } from '../config/schema.ts';
 import { type Agent, agentOf } from '../governance/identity.ts';
-import type { RepositoryIndex, UpdateOptions, UpdateSummary } from '../index/repository-index.ts';
+import type { RepositoryIndex } from '../index/repository-index.ts';
 import type { Snapshot } from '../index/snapshot.ts';
+import type { UpdateOptions, UpdateSummary } from '../index/update.ts';
 import type { Use } from '../learning/use.ts';
 import type { Repositories, Repository } from '../workspace/repositories.ts';
 import type { Deduplication } from './deduplication.ts';

@@ -1,5 +1,5 @@
 import type { Identity } from '../governance/identity.ts';
-import type { Progress } from '../index/repository-index.ts';
+import type { Progress } from '../index/update.ts';
 import type { Toolset } from './operation.ts';
 
 /** Which forms of a reply the caller receives. The budget is measured on the text, or without text on the JSON. */

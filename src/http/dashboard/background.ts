@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import type { Identity } from '../../governance/identity.ts';
-import type { Progress } from '../../index/repository-index.ts';
+import type { Progress } from '../../index/update.ts';
 import { PithError } from '../../support/error.ts';
 import { builtFile } from '../../support/package.ts';
 

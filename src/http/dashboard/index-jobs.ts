@@ -1,4 +1,4 @@
-import type { Progress } from '../../index/repository-index.ts';
+import type { Progress } from '../../index/update.ts';
 import type { Session } from '../../operations/session.ts';
 import { messageOf } from '../../support/error.ts';
 import { Background } from './background.ts';
