@@ -10,7 +10,7 @@ import { type Origin, packageAt, type Reason } from './resolve/values.ts';
 import { Workspace } from './resolve/workspace.ts';
 import { likeliestFiles, type Shortlist } from './shortlist.ts';
 import { mayDeriveFrom } from './subtypes.ts';
-import { candidateSites } from './usages.ts';
+import { candidateSites, filesNaming } from './usages.ts';
 
 export const DEFAULT_CONFIDENCE = 0.5;
 
@@ -74,6 +74,25 @@ export class Graph {
 
   callers(unit: number, among?: (file: IndexedFile) => boolean): Edge[] {
     return this.linksTo(unit, among).filter((link) => isEdge(link));
+  }
+
+  /** Of the files that `among` passes, those that use any of some symbols. One shortlist serves them all. */
+  usersOf(units: number[], among: (file: IndexedFile) => boolean): IndexedFile[] {
+    if (units.length === 0) return [];
+    const naming = units.map((unit) => filesNaming(this.workspace.declarationOf(unit)));
+    const candidates = [...new Set(naming.flat())].filter(among);
+    const home = this.model(this.snapshot.fileOf(units[0]));
+    const listed = new Set(
+      this.shortlist(candidates, { list: 'callers', home, owners: [this.snapshot.nameOf(units[0])] }),
+    );
+    const isWhole = listed.size === candidates.length;
+    const users = new Set<IndexedFile>();
+    const isOpen = (file: IndexedFile): boolean => (isWhole ? among(file) : listed.has(file)) && !users.has(file);
+    for (const [index, unit] of units.entries()) {
+      if (!isWhole && !naming[index].some(isOpen)) continue;
+      for (const { from } of this.callers(unit, isOpen)) users.add(this.snapshot.fileOf(from));
+    }
+    return [...users].filter(among);
   }
 
   /** A file's calls, whatever they lead to, and with `uses` what it passes or names as a type. */

@@ -81,7 +81,7 @@ function importersInFull(target: FileModel, packageName: string, topNames: strin
   const candidates = new Set(keys.flatMap((key) => snapshot.filesWith(key)));
   const hasTwin = (name: string): boolean =>
     workspace
-      .declarations(target, name, packageName)
+      .declarations(target, name, workspace.mayBeIn(target, packageName))
       .some(({ scope: { file }, start }) => file !== target && packageAt(file, start) === packageName);
   const shared = new Set(topNames.filter(hasTwin));
   const leadsHere = (fact: ImportFact, file: IndexedFile): boolean => {

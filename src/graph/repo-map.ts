@@ -13,6 +13,7 @@ import { folderOf } from './languages/paths.ts';
 import { structureOf, topLevelNodes } from './map-structure.ts';
 import { DECLARATION_FILE, MIN_WIRED, type MapNode as Node, withoutTrivia } from './map-trivia.ts';
 import type { Keep } from './map-uses.ts';
+import { isLarge } from './scale.ts';
 
 export interface MapOptions {
   filter?: PathFilter;
@@ -39,6 +40,8 @@ const FOLDER_DECAY = 0.93;
 const MAX_MEMBERS = 5;
 // Trivia only fills up a map of fewer symbols than this, or one of a chosen path.
 const MIN_ENTRIES = 12;
+// In a very large repository, only so many of the most central symbols are looked up for their renown.
+const MAX_CONTENDERS = 3000;
 
 const SIDE_FOLDER = /(^|\/)(\.\w+|scripts?|tools?|build|perf[\w-]*|migrations|locale)\//;
 const TRIVIA =
@@ -66,12 +69,18 @@ export async function rankForMap(
   const matchUses = new Map(options.matches.map((unit, place) => [unit, 200 / (place + 2)]));
   const usesOf = (unit: number): number => (structure.memberUses.get(unit) ?? 0) + (matchUses.get(unit) ?? 0);
   const rank = centrality(nodes, bias);
-  const scored = nodes
-    .map((node, place) => ({
-      node,
-      score: Math.sqrt(rank[place]) * substance(node) * renown(snapshot, node) * (1 + 12 * (bias.get(node) ?? 0)),
-    }))
-    .sort((a, b) => b.score - a.score || a.node.unit - b.node.unit);
+  const weighed = nodes.map((node, place) => ({
+    node,
+    score: Math.sqrt(rank[place]) * substance(node) * (1 + 12 * (bias.get(node) ?? 0)),
+  }));
+  const contenders = isLarge(snapshot)
+    ? weighed.sort(bestFirst).slice(0, Math.max(MAX_CONTENDERS, options.limit))
+    : weighed;
+  const renown = renownOf(
+    snapshot,
+    contenders.map(({ node }) => node),
+  );
+  const scored = contenders.map(({ node, score }, place) => ({ node, score: score * renown[place] })).sort(bestFirst);
   const core = withoutTrivia(
     snapshot,
     scored.map(({ node }) => node),
@@ -85,7 +94,7 @@ export async function rankForMap(
     entry.score *= FILE_DECAY ** inFile * Math.max(0.4, FOLDER_DECAY ** inFolder);
     shown.set(path, inFile + 1).set(folderOf(path), inFolder + 1);
   }
-  telling.sort((a, b) => b.score - a.score || a.node.unit - b.node.unit);
+  telling.sort(bestFirst);
   const wanted = options.filter ? Infinity : Math.max(MIN_ENTRIES, telling.length);
   const best = [...telling, ...trivia].slice(0, Math.min(wanted, options.limit));
   const entries = best.map(({ node }) => {
@@ -98,6 +107,10 @@ export async function rankForMap(
     };
   });
   return { entries, total: nodes.length, unranked: files.length - structure.files.size - added.length };
+}
+
+function bestFirst(a: { node: Node; score: number }, b: typeof a): number {
+  return b.score - a.score || a.node.unit - b.node.unit;
 }
 
 const mappable = memoized(({ files, columns }: Snapshot) =>
@@ -153,9 +166,14 @@ function substance(node: Node): number {
 }
 
 /** What tests and examples name in many files is the public face, though the source itself may never use it. */
-function renown(snapshot: Snapshot, { symbol: { name, kind } }: Node): number {
-  const files = Math.max(snapshot.count(callKey(name)), TYPE_KINDS.has(kind) ? snapshot.count(useKey(name)) : 0);
-  return Math.log2(3 + files / Math.sqrt(snapshot.count(definitionKey(name)) || 1));
+function renownOf(snapshot: Snapshot, nodes: Node[]): number[] {
+  const counts = (key: (name: string) => string): number[] =>
+    snapshot.countEach(nodes.map(({ symbol }) => key(symbol.name)));
+  const [calls, uses, definitions] = [counts(callKey), counts(useKey), counts(definitionKey)];
+  return nodes.map(({ symbol }, at) => {
+    const files = Math.max(calls[at], TYPE_KINDS.has(symbol.kind) ? uses[at] : 0);
+    return Math.log2(3 + files / Math.sqrt(definitions[at] || 1));
+  });
 }
 
 function marksOf(node: Node, orMore: string): string[] {

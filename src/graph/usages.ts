@@ -12,6 +12,7 @@ import {
   symbolOf,
   textOf,
 } from './model/model.ts';
+import { isUnlinked } from './resolve/linkage.ts';
 import { importedPath } from './resolve/modules.ts';
 import type { Workspace } from './resolve/workspace.ts';
 import type { Shortlist, Sought } from './shortlist.ts';
@@ -28,12 +29,25 @@ interface Search {
   bases?: Binding[];
 }
 
+function staysInFile(target: Binding): boolean {
+  return isPrivateToFile(target) || isUnlinked(target);
+}
+
+/** The files that call or use a symbol's own name, and may mean it. */
+export function filesNaming(target: Binding): IndexedFile[] {
+  const { workspace, rules } = target.scope.file;
+  const keys = staysInFile(target) ? [] : [callKey(target.name), useKey(target.name)];
+  return keys
+    .flatMap((key) => workspace.snapshot.filesWith(key))
+    .filter(({ language }) => rulesFor(language).family === rules.family);
+}
+
 /** Every site that could lead to a symbol: those with its name, or with a name that some file gives it. */
 export function candidateSites(target: Binding, search: Search): Site[] {
   const { shortlist, list, among, alsoNamed = [], bases = [] } = search;
   const { file } = target.scope;
   const { workspace, rules } = file;
-  const isPrivate = isPrivateToFile(target);
+  const isPrivate = staysInFile(target);
   const mayUse = ({ language, path }: IndexedFile): boolean =>
     isPrivate ? path === file.path : rulesFor(language).family === rules.family;
   const sought = { list, home: file, owners: [target, ...bases].map(ownerName) };

@@ -37,10 +37,12 @@ export function findBySuffix(project: ProjectFiles, fromPath: string, specifier:
     ...['init', 'index', 'mod'].map((name) => `${asPath}/${name}${extension}`),
   ];
   for (const tail of tails) {
+    const named = project.named(posix.basename(tail));
+    if (named.length === 0) continue;
     const sibling = joinPath(folderOf(fromPath), tail);
-    if (project.has(sibling)) return { file: sibling };
+    if (named.includes(sibling)) return { file: sibling };
     const suffix = `/${tail.replace(/^(\.*\/)+/, '')}`;
-    const matches = project.named(posix.basename(tail)).filter((path) => `/${path}`.endsWith(suffix));
+    const matches = named.filter((path) => `/${path}`.endsWith(suffix));
     const file = nearest(fromPath, matches, (path) => path);
     if (file) return { file };
   }

@@ -1,13 +1,16 @@
-import { memoized } from '../../support/collections.ts';
+import { termOf } from '../../index/words.ts';
+import { TYPE_KINDS } from '../../languages/facts.ts';
+import { importKey } from '../../languages/references.ts';
+import { memoized, once } from '../../support/collections.ts';
 import { foldersAbove } from '../languages/paths.ts';
 import { isOtherPlatformPath, otherPlatformSpans } from '../languages/platforms.ts';
 import { type Binding, type FileModel, type Scope, type Site, symbolOf, textOf } from '../model/model.ts';
 import { remember } from './memo.ts';
-import { moduleValue } from './modules.ts';
 import { packageAt } from './values.ts';
 
 const HEADER = /\.(h\w*|h\+\+|inl|[it]pp)$/i;
-const MAX_INCLUDED = 1000;
+
+const STATIC = /^[^(]*\bstatic\b/;
 
 const namespacesInMacros = memoized((file: FileModel) =>
   file.symbols.flatMap(({ signature, span }) =>
@@ -17,13 +20,24 @@ const namespacesInMacros = memoized((file: FileModel) =>
 const otherSpansOf = memoized(({ source }: FileModel) => otherPlatformSpans(source.text));
 
 /** Of the symbols with one name, those that C or C++ code can mean: the ones that its file includes. */
-export function inReachOf(from: FileModel, candidates: Binding[]): Binding[] {
-  if (candidates.length === 0) return candidates;
-  const included = includedBy(from);
-  const declared = candidates.filter(({ scope }) => included.has(scope.file.path));
+export function declaredInReach(from: FileModel, name: string): Binding[] {
+  const included = once(() => includedBy(from));
+  const declared = from.workspace.declarations(from, name, ({ path }) => included().has(path));
   // A header may rely on what its includer has included.
   if (declared.length > 0 || !HEADER.test(from.path)) return declared;
-  return candidates.filter(({ scope }) => HEADER.test(scope.file.path));
+  return from.workspace.declarations(from, name, ({ path }) => HEADER.test(path));
+}
+
+/** Whether a symbol is a type, a macro or static, in a file that is no header and that nothing includes. */
+export function isUnlinked(binding: Binding): boolean {
+  const { rules, path, workspace } = binding.scope.file;
+  const symbol = symbolOf(binding);
+  if (!rules.linksDefinitions || HEADER.test(path) || !symbol || symbol.qualifiedName !== symbol.name) return false;
+  if (symbol.kind !== 'macro' && !TYPE_KINDS.has(symbol.kind) && !STATIC.test(symbol.signature)) return false;
+  // An import's key is the file's stem if it names a folder, and else the extension.
+  const keys = [importKey(`/${path}`), importKey(path.slice(path.lastIndexOf('.')))];
+  const importers = keys.flatMap((key) => workspace.snapshot.filesWith(key));
+  return !importers.some((file) => workspace.includes.direct(file.path).includes(path));
 }
 
 /**
@@ -33,8 +47,7 @@ export function inReachOf(from: FileModel, candidates: Binding[]): Binding[] {
 export function linkedTargets({ scope: { file }, at }: Site, declared: Binding): Binding[] {
   const isUsual = ({ scope, start }: Binding): boolean => isForUsualPlatform(scope.file, start);
   const isAnyPlatform = !isForUsualPlatform(file, at);
-  const twins = (): Binding[] =>
-    inReachOf(file, file.workspace.declarations(file, symbolOf(declared)?.qualifiedName ?? ''));
+  const twins = (): Binding[] => declaredInReach(file, symbolOf(declared)?.qualifiedName ?? '');
   const fitting = isAnyPlatform || isUsual(declared) ? declared : twins().find(isUsual);
   if (!fitting) return isOtherPlatformPath(declared.scope.file.path) && declared.scope.file !== file ? [declared] : [];
   const definitions = definitionsOf(fitting, file);
@@ -73,7 +86,7 @@ export function definitionsOf(prototype: Binding, from: FileModel): Binding[] {
 function isExported(binding: Binding): boolean {
   const { kind, bodyStart, signature = '' } = symbolOf(binding) ?? {};
   const isDefinition = binding.body?.kind === 'function' && kind !== 'macro' && bodyStart !== undefined;
-  return isDefinition && !/^[^(]*\bstatic\b/.test(signature);
+  return isDefinition && !STATIC.test(signature);
 }
 
 function parameterTypes({ file, parameters }: Scope): string {
@@ -82,25 +95,17 @@ function parameterTypes({ file, parameters }: Scope): string {
 
 /** A qualifier without the namespace that a macro opens, as `BEGIN_NAMESPACE` does: symbols are not known to be in it. */
 export function withoutHiddenNamespace(from: FileModel, qualifier: string): string {
-  const hidden = remember(from, 'hidden namespaces', () =>
-    [...includedBy(from)].flatMap((path) => namespacesInMacros(from.workspace.model(path) as FileModel)),
-  );
+  const { workspace } = from;
+  const hidden = remember(from, 'hidden namespaces', () => {
+    const included = includedBy(from);
+    return [...workspace.holders(from, termOf('namespace'))]
+      .filter(({ path }) => included.has(path))
+      .flatMap(({ path }) => namespacesInMacros(workspace.model(path) as FileModel));
+  });
   const [first, ...rest] = qualifier.split('.');
   return hidden?.includes(first) ? rest.join('.') : qualifier;
 }
 
 function includedBy(file: FileModel): Set<string> {
-  const paths = remember(file, 'included', () => {
-    const seen = new Set([file.path]);
-    for (const path of seen) {
-      const includer = file.workspace.model(path);
-      for (const { module, variant } of includer?.imports ?? []) {
-        const header =
-          variant === '' && seen.size < MAX_INCLUDED ? moduleValue(includer as FileModel, module) : undefined;
-        if (header?.kind === 'module') seen.add(header.path);
-      }
-    }
-    return seen;
-  });
-  return paths ?? new Set();
+  return remember(file, 'included', () => file.workspace.includes.reach(file.path)) ?? new Set();
 }

@@ -125,12 +125,14 @@ export function ownMembers(scope: Scope, name: string): Binding[] {
   const here = declared && attached ? [...new Set([...declared, ...attached])] : (declared ?? attached ?? []);
   if (!binding || !file.rules.openTypes || (here.length && !file.rules.overloads)) return here;
   const elsewhere = remember(file, `members ${scope.start} ${name}`, () => {
-    const folder = file.rules.packages === 'folder' ? folderOf(file.path) : undefined;
-    return file.workspace.declarations(file, `${symbolOf(binding)?.qualifiedName}.${name}`, folder).filter((member) => {
-      if (here.includes(member) || !isReachedByName(member)) return false;
-      const holder = holderOf(member);
-      return holder !== undefined && isSameType(holder, scope);
-    });
+    const inFolder = file.rules.packages === 'folder' ? file.workspace.mayBeIn(file, folderOf(file.path)) : undefined;
+    return file.workspace
+      .declarations(file, `${symbolOf(binding)?.qualifiedName}.${name}`, inFolder)
+      .filter((member) => {
+        if (here.includes(member) || !isReachedByName(member)) return false;
+        const holder = holderOf(member);
+        return holder !== undefined && isSameType(holder, scope);
+      });
   });
   return elsewhere?.length ? [...here, ...elsewhere] : here;
 }

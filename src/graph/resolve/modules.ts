@@ -4,7 +4,7 @@ import { type Binding, type FileModel, symbolOf } from '../model/model.ts';
 import type { ModuleLocation } from '../rules.ts';
 import { valueOfBinding } from './bindings.ts';
 import { walkedPath } from './library.ts';
-import { inReachOf } from './linkage.ts';
+import { declaredInReach } from './linkage.ts';
 import { memberOf } from './members.ts';
 import { remember } from './memo.ts';
 import { choose, lookUp } from './names.ts';
@@ -92,8 +92,11 @@ export function packageMember(
   wanted: Wanted,
 ): Reference | undefined {
   const byFolder = from.rules.packages === 'folder';
-  const named = from.workspace.declarations(from, name, from.rules.linksDefinitions ? undefined : packageName);
-  const found = (from.rules.linksDefinitions ? inReachOf(from, named) : named)
+  const { workspace, rules } = from;
+  const named = rules.linksDefinitions
+    ? declaredInReach(from, name)
+    : workspace.declarations(from, name, workspace.mayBeIn(from, packageName));
+  const found = named
     .filter(
       (binding) => !symbolOf(binding)?.isLocal && binding.scope.kind !== 'class' && binding.scope.kind !== 'object',
     )

@@ -9,6 +9,7 @@ import { buildModel } from '../model/build.ts';
 import type { Binding, FileModel } from '../model/model.ts';
 import type { ProjectFiles } from '../rules.ts';
 import { collectSooner, MAX_LOADED_CHARACTERS } from '../scale.ts';
+import { Includes } from './includes.ts';
 import { Memo } from './memo.ts';
 import { SnapshotFiles } from './project-files.ts';
 
@@ -36,6 +37,7 @@ interface Answer {
 export class Workspace {
   readonly memo = new Memo();
   files: SnapshotFiles;
+  includes: Includes;
   /** How many models have been built. */
   built = 0;
   /** The least recently used first. */
@@ -46,6 +48,7 @@ export class Workspace {
 
   constructor(public snapshot: Snapshot) {
     this.files = new SnapshotFiles(snapshot);
+    this.includes = new Includes(this.files);
   }
 
   moveTo(snapshot: Snapshot): void {
@@ -63,15 +66,19 @@ export class Workspace {
     for (const path of changed) this.drop(path);
     const touched = new Set(changed.flatMap((path) => renamedKeys(before, snapshot, path)));
     try {
-      for (const [path, { keys, modules }] of this.loaded) {
+      const includesMayMove = modulesMayMove || !changed.every((path) => this.includes.holds(path));
+      if (includesMayMove) this.includes = new Includes(this.files);
+      for (const [path, { model, keys, modules }] of this.loaded) {
         const hasMoved = (): boolean =>
           [...modules.values()].some(({ find, found }) => JSON.stringify(find(this.files)) !== JSON.stringify(found));
         const isOutdated = [...keys].some(([key, answer]) =>
           answer ? answer !== this.answer(key).paths : touched.has(key),
         );
-        if (isOutdated || (modulesMayMove && hasMoved())) this.forget(path);
+        if (isOutdated || (includesMayMove && model.rules.linksDefinitions) || (modulesMayMove && hasMoved()))
+          this.forget(path);
       }
     } catch (error) {
+      this.includes = new Includes(this.files);
       for (const path of this.loaded.keys()) this.drop(path);
       throw error;
     }
@@ -104,21 +111,19 @@ export class Workspace {
     return modules.get(key)?.found as T;
   }
 
-  /**
-   * The symbols with a qualified name, in `from`'s family of languages, in path order. With `inPackage`, the files
-   * that cannot be part of that package are not read.
-   */
-  declarations(from: FileModel, qualifiedName: string, inPackage?: string): Binding[] {
+  /** The symbols with a qualified name, in `from`'s family of languages, in path order. Only wanted files are read. */
+  declarations(from: FileModel, qualifiedName: string, isWanted = (_: IndexedFile) => true): Binding[] {
     const units = this.unitsNamed(from, unqualified(qualifiedName)).get(qualifiedName);
-    if (!units) return [];
-    const isFolder = from.rules.packages === 'folder';
-    const declaring = inPackage && !isFolder ? this.holders(from, packageKey(inPackage)) : undefined;
-    return units.flatMap((unit) => {
+    return (units ?? []).flatMap((unit) => {
       const file = this.snapshot.fileOf(unit);
-      const isInPackage =
-        declaring?.has(file) ?? (!isFolder || inPackage === undefined || inPackage === folderOf(file.path));
-      return isInPackage && rulesFor(file.language).family === from.rules.family ? [this.declarationOf(unit)] : [];
+      return rulesFor(file.language).family === from.rules.family && isWanted(file) ? [this.declarationOf(unit)] : [];
     });
+  }
+
+  /** A test that passes every file that can be part of a package. */
+  mayBeIn(from: FileModel, packageName: string): (file: IndexedFile) => boolean {
+    if (from.rules.packages === 'folder') return ({ path }) => folderOf(path) === packageName;
+    return (file) => !packageName || this.holders(from, packageKey(packageName)).has(file);
   }
 
   /** The units with a name in any letter case, by qualified name. No file is read. */
@@ -150,7 +155,8 @@ export class Workspace {
     return this.loaded.get((this.memo.current ?? from).path) as Loaded;
   }
 
-  private holders(from: FileModel, key: string): Set<IndexedFile> {
+  /** The files that hold a key. None is read. */
+  holders(from: FileModel, key: string): Set<IndexedFile> {
     const { files, paths } = this.answer(key);
     this.asker(from).keys.set(key, paths);
     return files;

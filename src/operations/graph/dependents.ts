@@ -128,8 +128,7 @@ function usersOf(graph: Graph, files: IndexedFile[], among: (file: IndexedFile) 
     .flatMap((file) =>
       snapshot.outline(file).symbols.flatMap((symbol, index) => (isTopLevel(symbol) ? [file.firstUnit + index] : [])),
     );
-  const users = units.flatMap((unit) => graph.callers(unit, among)).map(({ from }) => snapshot.fileOf(from));
-  return [...new Set(users)].filter(among).map(({ path }) => path);
+  return graph.usersOf(units, among).map(({ path }) => path);
 }
 
 function importItems(graph: Graph, files: IndexedFile[], own: Set<string>): Item[] {
