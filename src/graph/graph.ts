@@ -83,7 +83,7 @@ export class Graph {
     const candidates = [...new Set(naming.flat())].filter(among);
     const home = this.model(this.snapshot.fileOf(units[0]));
     const listed = new Set(
-      this.shortlist(candidates, { list: 'callers', home, owners: [this.snapshot.nameOf(units[0])] }),
+      this.shortlist(candidates, { list: 'users', home, owners: [this.snapshot.nameOf(units[0])] }),
     );
     const isWhole = listed.size === candidates.length;
     const users = new Set<IndexedFile>();

@@ -24,26 +24,41 @@ export function importersOf(target: FileModel, shortlist: Shortlist): Importer[]
     rules.packages === 'folder' ? [folderOf(path)] : symbols.map(({ span }) => packageAt(target, span[0]));
   const topNames = symbols.filter(({ parent }) => parent < 0).map(({ name }) => name);
   if (rules.importsInFull && packages[0]) return importersInFull(target, packages[0], topNames);
-  const spellings = [`/${path}`, ...path.split('/').slice(0, -1), '', ...packages, ...topNames];
+  const folders = rules.linksDefinitions ? [] : path.split('/').slice(0, -1);
+  const spellings = [`/${path}`, ...folders, '', ...packages, ...topNames];
   const keys = new Set([...spellings, ...(rules.moduleAliases?.(workspace.files) ?? [])].map(importKey));
   const candidates = [
     ...new Set([...[...keys].flatMap((key) => snapshot.filesWith(key)), ...namingBare(snapshot, name)]),
   ]
     .filter((indexed) => indexed.path !== path && rulesFor(indexed.language).family === rules.family)
     .sort((a, b) => a.id - b.id);
+  const isTopName = new Set(topNames);
   // Where packages are declared, an import spells what it leads to, and the others need not be followed.
   const spellsTarget = ({ module, name: member = module }: ImportFact): boolean =>
     module === name ||
     [module, member].some((written) => keys.has(importKey(written))) ||
-    module.split(/\W+/).some((word) => topNames.includes(word));
+    module.split(/\W+/).some((word) => isTopName.has(word));
   const written = candidates.map((file) => ({ file, imports: snapshot.references(file).imports }));
+  // An include names a file and nothing in it, so no source need be read to follow it.
+  const isInclude = ({ variant }: ImportFact): boolean => !!rules.linksDefinitions && variant === '';
+  const includesTarget = (fact: ImportFact, file: IndexedFile): boolean => {
+    const location = isInclude(fact) && spellsTarget(fact) ? workspace.files.moduleAt(file, fact.module) : undefined;
+    return !!location && 'file' in location && location.file === path;
+  };
   const mayLeadHere = rules.packages === 'declared' ? spellsTarget : mayLeadTo(target, written);
-  const likely = written.flatMap(({ file, imports }) => (imports.some((fact) => mayLeadHere(fact, file)) ? file : []));
-  return shortlist(likely, { list: 'importers', home: target, owners: topNames }).flatMap((indexed) => {
-    const file = workspace.model(indexed.path) as FileModel;
-    const facts = importsOf(file, (fact) => mayLeadHere(fact, indexed))
+  const isToFollow = (fact: ImportFact, file: IndexedFile): boolean => !isInclude(fact) && mayLeadHere(fact, file);
+  const likely = written.flatMap(({ file, imports }) => (imports.some((fact) => isToFollow(fact, file)) ? file : []));
+  const listed = new Set(shortlist(likely, { list: 'importers', home: target, owners: topNames }));
+  return written.flatMap(({ file, imports }) => {
+    const resolved = listed.has(file)
+      ? importsOf(workspace.model(file.path) as FileModel, (fact) => isToFollow(fact, file))
+      : [];
+    const followed = resolved
       .filter((each) => each.paths.includes(path) || (each.package !== undefined && packages.includes(each.package)))
       .map(({ fact }) => fact);
+    const facts = [...imports.filter((fact) => includesTarget(fact, file)), ...followed].sort(
+      (a, b) => a.line - b.line,
+    );
     return facts.length ? [{ path: file.path, facts }] : [];
   });
 }

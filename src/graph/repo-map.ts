@@ -10,7 +10,7 @@ import type { PathFilter } from '../workspace/path-filter.ts';
 import type { Graph } from './graph.ts';
 import { rulesFor } from './languages/index.ts';
 import { folderOf } from './languages/paths.ts';
-import { structureOf, topLevelNodes } from './map-structure.ts';
+import { type Structure, structureOf, topLevelNodes } from './map-structure.ts';
 import { DECLARATION_FILE, MIN_WIRED, type MapNode as Node, withoutTrivia } from './map-trivia.ts';
 import type { Keep } from './map-uses.ts';
 import { isLarge } from './scale.ts';
@@ -68,14 +68,14 @@ export async function rankForMap(
   });
   const matchUses = new Map(options.matches.map((unit, place) => [unit, 200 / (place + 2)]));
   const usesOf = (unit: number): number => (structure.memberUses.get(unit) ?? 0) + (matchUses.get(unit) ?? 0);
-  const rank = centrality(nodes, bias);
-  const weighed = nodes.map((node, place) => ({
-    node,
-    score: Math.sqrt(rank[place]) * substance(node) * (1 + 12 * (bias.get(node) ?? 0)),
-  }));
-  const contenders = isLarge(snapshot)
-    ? weighed.sort(bestFirst).slice(0, Math.max(MAX_CONTENDERS, options.limit))
-    : weighed;
+  const { uses, substances } = measuresOf(structure);
+  const rank = centrality(nodes, uses, bias);
+  const weights = Float64Array.from(
+    nodes,
+    (node, place) => Math.sqrt(rank[place]) * (substances[place] ?? substance(node)) * (1 + 12 * (bias.get(node) ?? 0)),
+  );
+  const least = isLarge(snapshot) ? (weights.toSorted().at(-Math.max(MAX_CONTENDERS, options.limit)) ?? 0) : 0;
+  const contenders = nodes.flatMap((node, place) => (weights[place] < least ? [] : { node, score: weights[place] }));
   const renown = renownOf(
     snapshot,
     contenders.map(({ node }) => node),
@@ -130,19 +130,25 @@ function isMapped(
   return (role === 'source' && !isAside) || (includeTests && role === 'test');
 }
 
+/** By the position of a node: the positions of those that it uses, and its substance. */
+const measuresOf = memoized(({ nodes }: Structure) => {
+  const places = new Map(nodes.map((node, place) => [node, place]));
+  const uses = nodes.map((node) => Array.from(node.uses, (used) => places.get(used) as number));
+  return { uses, substances: nodes.map(substance) };
+});
+
 /** PageRank by position, whose walks restart at the biased nodes where there are any. */
-function centrality(nodes: Node[], bias: Map<Node, number>): Float64Array {
+function centrality(nodes: Node[], uses: number[][], bias: Map<Node, number>): Float64Array {
   const biasShare = bias.size ? 0.9 / sum(bias.values()) : 0;
   const restart = Float64Array.from(
     nodes,
     (node) =>
       ((bias.size ? 0.1 : 1) * (1 + node.usingFiles.size / 4)) / nodes.length + biasShare * (bias.get(node) ?? 0),
   );
-  const places = new Map(nodes.map((node, place) => [node, place]));
-  const uses = nodes.map((node) => Array.from(node.uses, (used) => places.get(used) as number));
+  const restarted = restart.map((share) => (1 - DAMPING) * share);
   let rank = restart;
   for (let round = 0; round < ROUNDS; round++) {
-    const next = restart.map((share) => (1 - DAMPING) * share);
+    const next = restarted.slice();
     for (let user = 0; user < uses.length; user++) {
       for (const used of uses[user]) next[used] += (DAMPING * rank[user]) / (uses[user].length + 1);
     }

@@ -8,7 +8,7 @@ import { isLarge } from './scale.ts';
 
 /** What files are read for: a list about something in `home`. */
 export interface Sought {
-  list: 'callers' | 'implementations' | 'importers' | 'tests';
+  list: 'callers' | 'implementations' | 'importers' | 'users' | 'tests';
   home: FileModel;
   /** The types that it belongs to, its own first and then those that it inherits from. */
   owners: string[];

@@ -158,3 +158,16 @@ test('calls that count as built in are listed for a repository that holds the bu
   const { text } = await project.call('get_impact_slice', { symbol_id: 'Thread.sleep' });
   expect(text).toContain('Page.show');
 });
+
+test('a static C function is called from another file only if that includes its own', async () => {
+  const project = new Project({
+    'part.c': 'static int helper(void) { return 1; }\n',
+    'other.c': 'int other(void) { return helper(); }\n',
+  });
+  const callers = async () => (await project.call('get_impact_slice', { symbol_id: 'part.c:helper' })).text;
+  expect(await callers()).not.toContain('other.c');
+  project.write({ 'all/whole.c': '#include "../part.c"\nint whole(void) { return helper(); }\n' });
+  expect(await callers()).toContain('all/whole.c');
+  project.write({ 'all/whole.c': '', 'near.c': '#include "part.c"\nint near(void) { return helper(); }\n' });
+  expect(await callers()).toContain('near.c');
+});

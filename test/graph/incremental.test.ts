@@ -17,6 +17,10 @@ const VERSIONS = {
   ],
   'd.ts': ['export class Hand { wave() {} }\n', 'class Arm { wave() {} }\nexport class Hand extends Arm {}\n'],
   'tsconfig.json': [undefined, '{"compilerOptions": {"paths": {"@/*": ["./*"]}}}'],
+  'main.c': ['#include "all.h"\nint main() { return pick(); }\n'],
+  'all.h': ['#include "one.h"\n', '#include "two.h"\n', undefined],
+  'one.h': ['static int pick() { return 1; }\n', '#include "two.h"\n'],
+  'two.h': ['static int pick() { return 2; }\n', undefined],
   'p/A.java': ['package p;\nclass A { void f() { B.g(1); } }\n'],
   'p/B.java': [
     undefined,
