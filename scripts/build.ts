@@ -29,13 +29,6 @@ const workers = await build({
   outdir: 'dist/chunks',
 });
 const scripts = await Promise.all([
-  build({
-    ...common,
-    format: 'cjs',
-    banner: {},
-    entryPoints: ['src/workspace/walk-worker.ts'],
-    outfile: 'dist/chunks/walk-worker.cjs',
-  }),
   buildScript('program', common),
   ...['wrap', 'hook', 'forward'].map((name) => buildQuickScript(name, common)),
 ]);

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import type { Config } from '../config/schema.ts';
 import type { Outline } from '../languages/facts.ts';
@@ -7,7 +7,6 @@ import type { References } from '../languages/references.ts';
 import { deleteDatabase, tryLock } from '../storage/database.ts';
 import { compareText } from '../support/collections.ts';
 import { headCommit } from '../workspace/git.ts';
-import { ThreadedTree } from '../workspace/threaded-tree.ts';
 import { Tree } from '../workspace/tree.ts';
 import { compact } from './compaction.ts';
 import { ContentReader, StaleSnapshot } from './content-reader.ts';
@@ -21,8 +20,6 @@ import { DEFAULT_WORKERS, type WorkerPool } from './worker-pool.ts';
 
 // Larger updates take a lock, so that servers that start together do not all parse the same files.
 const FILES_WORTH_A_LOCK = 100;
-// Reading an index of this size takes longer than starting a thread.
-const BYTES_WORTH_A_THREAD = 16 * 1024 * 1024;
 
 /** Keeps the index of one root equal to the disk. */
 export class RepositoryIndex {
@@ -30,7 +27,7 @@ export class RepositoryIndex {
   progress?: Progress;
   run?: IndexRun;
   updatesEnded = 0;
-  private readonly tree: Tree | ThreadedTree;
+  private readonly tree: Tree;
   private opened?: IndexStore;
   private loadedVersion?: number;
   private records = new Map<string, FileRecord>();
@@ -46,8 +43,7 @@ export class RepositoryIndex {
     private readonly pool: WorkerPool,
     options: { watch: boolean },
   ) {
-    const isLarge = (statSync(path, { throwIfNoEntry: false })?.size ?? 0) > BYTES_WORTH_A_THREAD;
-    this.tree = isLarge && !options.watch ? new ThreadedTree(root) : new Tree(root, options);
+    this.tree = new Tree(root, options);
   }
 
   get isWatched(): boolean {
@@ -161,8 +157,7 @@ export class RepositoryIndex {
   }
 
   private async updateNow(options: UpdateOptions): Promise<UpdateSummary> {
-    const [changed] = await Promise.all([this.tree.refresh(), this.tree instanceof ThreadedTree && this.readAhead()]);
-    for (const path of changed) this.unchecked.add(path);
+    for (const path of await this.tree.refresh()) this.unchecked.add(path);
     let outdated = this.findOutdated(options);
     if (options.dryRun)
       return previewUpdate(outdated, { root: this.root, stamps: this.tree.files, records: this.records }, options);
@@ -182,14 +177,6 @@ export class RepositoryIndex {
       this.progress = undefined;
       unlock?.();
     }
-  }
-
-  /** While the tree is walked. The snapshot is dropped again if a file turns out to have changed. */
-  private async readAhead(): Promise<void> {
-    if (this.loadedVersion !== undefined) return;
-    this.load();
-    for (const path of this.records.keys()) this.unchecked.add(path);
-    this.snapshot();
   }
 
   private findOutdated({ config, full, verifyHashes }: UpdateOptions): string[] {
