@@ -1,27 +1,21 @@
-import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
+import type { IndexedFile } from '../index/snapshot.ts';
 import { TYPE_KINDS } from '../languages/facts.ts';
 import { memoized } from '../support/collections.ts';
-import { sha256 } from '../support/text.ts';
 import { type Edge, type Graph, isEdge } from './graph.ts';
 
 /** An edge as the map needs it. One in the first line of a type comes with all that the type derives from. */
 export type Use = [from: number, to: number, isValue: 0 | 1, bases?: number[]];
 
-/** Gives what `compute` gave for this key before, perhaps in another process. */
+/** Gives what `compute` gave for this key and tree before, perhaps in another process. */
 export type Keep = <Value>(key: string, compute: () => Promise<Value>) => Promise<Value>;
 
 const knownOf = memoized((_: Graph) => new Map<IndexedFile, Use[]>());
-
-/** Edges depend on nothing but the paths and contents. */
-const treeHash = memoized(({ files }: Snapshot) =>
-  sha256(files.map(({ path, content }) => `${path}\0${content.key}`).join('\0')),
-);
 
 /** What each of some files uses. Resolving that is most of the work of a map. */
 export async function usesIn(graph: Graph, files: IndexedFile[], keep?: Keep): Promise<Use[][]> {
   const known = knownOf(graph);
   const resolve = async (): Promise<Use[][]> => files.map((file) => known.get(file) ?? usesOf(graph, file));
-  const uses = await (keep?.(sha256(`${treeHash(graph.snapshot)} ${files.map(({ id }) => id)}`), resolve) ?? resolve());
+  const uses = await (keep?.(files.map(({ id }) => id).join(), resolve) ?? resolve());
   for (const [index, file] of files.entries()) known.set(file, uses[index]);
   return uses;
 }

@@ -1,17 +1,16 @@
 import type * as z from 'zod';
 import { graphOf } from '../../graph/graph.ts';
-import type { Keep } from '../../graph/map-uses.ts';
 import { rankForMap } from '../../graph/repo-map.ts';
 import { parseQuery } from '../../search/query.ts';
 import { rank } from '../../search/rank.ts';
-import { keptValue } from '../../storage/kept-value.ts';
 import { groupBy } from '../../support/collections.ts';
-import { clip, plural, sha256 } from '../../support/text.ts';
+import { clip, plural } from '../../support/text.ts';
 import { pathFilter } from '../../workspace/path-filter.ts';
 import type { Call } from '../call.ts';
 import { unparsedNote } from '../coverage.ts';
 import type { Draft } from '../operation.ts';
 import { locationData } from '../render.ts';
+import { keptBeside } from './kept.ts';
 import { symbolAt } from './symbols.ts';
 import type { mapInput } from './tools.ts';
 
@@ -31,10 +30,9 @@ export async function map(
     ? rank(snapshot, parseQuery(query), { limit: QUERY_MATCHES, filter }).hits.map(({ unit }) => unit)
     : [];
   const limit = Math.ceil(call.budget / MIN_TOKENS_PER_SYMBOL);
-  const keptFile = `${opened.index.path}.${sha256(repository.root).slice(0, 16)}.map.json`;
-  const keep: Keep = (key, compute) => keptValue(keptFile, `${sha256(call.engine.build)} ${key}`, compute);
+  const keep = filter ? undefined : keptBeside(opened, 'map', call);
   const ranked = (includeTests: boolean): ReturnType<typeof rankForMap> =>
-    rankForMap(graphOf(snapshot), { filter, includeTests, matches, limit, keep: filter ? undefined : keep });
+    rankForMap(graphOf(snapshot), { filter, includeTests, matches, limit, keep });
   const asAsked = await ranked(include_tests);
   // A path that holds nothing but tests asks for them.
   const { entries, total, unranked } = asAsked.total ? asAsked : await ranked(true);

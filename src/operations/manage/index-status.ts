@@ -1,8 +1,11 @@
 import * as z from 'zod';
+import { graphOf } from '../../graph/graph.ts';
+import { resolutionRates } from '../../graph/rates.ts';
 import { countBy, sum } from '../../support/collections.ts';
 import { plural } from '../../support/text.ts';
 import { headCommit } from '../../workspace/git.ts';
 import { embeddingStatus } from '../embeddings/status.ts';
+import { keptBeside } from '../graph/kept.ts';
 import { defineOperation } from '../operation.ts';
 import { detail, offset, repoId } from '../parameters.ts';
 import { pageFooter } from '../render.ts';
@@ -22,17 +25,17 @@ export const getIndexStatus = defineOperation({
   followups: ['reindex'],
   input: z.object({ repo_id: repoId, response_mode: detail, offset: offset.describe('Skipped files to pass over') }),
   async run({ repo_id, response_mode, offset }, call) {
-    const { repository, index, snapshot } = await call.open(repo_id);
-    const embeddings = await embeddingStatus(call, { repository, index, snapshot });
+    const opened = await call.open(repo_id);
+    const { repository, index, snapshot } = opened;
+    const embeddings = await embeddingStatus(call, opened);
     const head = await headCommit(repository.root);
     const commit = index.run?.commit ?? null;
     const { files } = snapshot;
     const skipped = index.skipped().sort((a, b) => +(a.reason === BULK_REASON) - +(b.reason === BULK_REASON));
-    const [{ graphOf }, { resolutionRates }] = await Promise.all([
-      import('../../graph/graph.ts'),
-      import('../../graph/rates.ts'),
-    ]);
-    const edges = resolutionRates(graphOf(snapshot), LINES_SAMPLED[response_mode]);
+    const keep = keptBeside(opened, 'rates', call);
+    const edges = await keep(response_mode, async () =>
+      resolutionRates(graphOf(snapshot), LINES_SAMPLED[response_mode]),
+    );
     const status = {
       commit_sha: commit,
       head_changed_since_index: index.run !== undefined && commit !== head,
