@@ -144,7 +144,8 @@ export class Workspace {
   }
 
   filesWith(from: FileModel, key: string): FileModel[] {
-    return Array.from(this.holders(from, key), ({ path }) => this.model(path) as FileModel);
+    const kin = [...this.holders(from, key)].filter(({ language }) => rulesFor(language).family === from.rules.family);
+    return kin.map(({ path }) => this.model(path) as FileModel);
   }
 
   unitOf({ scope, symbol }: Binding): number {
