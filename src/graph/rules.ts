@@ -40,6 +40,8 @@ export interface Rules {
   builtInPackage?: string;
   /** Whether a module can be named with no import, and a path can lead through the imports of others. */
   modulePaths?: boolean;
+  /** The specifier of a wildcard import that names an enum, not a module. */
+  enumPath?: RegExp;
   /** Whether a file can be the type of a value. */
   filesAreTypes?: boolean;
   /** Whether a type's declaration spells its full name, as in `defmodule A.B`. */

@@ -76,6 +76,7 @@ export const rust: Partial<Rules> = {
   submodule: (project, path, name) => (name === 'super' ? findModule(project, path, name) : undefined),
   moduleAliases: (project) => ['crate', 'super', ...project.derived(crates).map(({ name }) => name)],
   modulePaths: true,
+  enumPath: /(^|::)[A-Z]\w*$/,
   unboundNames: 'external',
   self: ['self'],
   parent: [],

@@ -142,7 +142,12 @@ export function wildcardsOf(file: FileModel): ImportFact[] {
 function throughWildcards(file: FileModel, imports: ImportFact[], name: string, wanted: Wanted): Reference | undefined {
   for (const { variant, module } of imports) {
     if (variant !== 'all' && variant !== 'global') continue;
-    const found = memberOf(moduleValue(file, module), name, wanted, file);
+    // An enum brings its variants alone. Looking further would lead in circles, through much of a large crate.
+    const isEnum = file.rules.enumPath?.test(module);
+    if (isEnum && wanted === 'type') continue;
+    const source = moduleValue(file, module);
+    if (isEnum && source.kind === 'class' && !source.scope.names?.has(name)) continue;
+    const found = memberOf(source, name, wanted, file);
     if (found?.bindings.length || found?.value?.kind === 'module') return { ...found, reason: 'import' };
   }
   return undefined;
