@@ -74,7 +74,8 @@ function connect(files: IndexedFile[], uses: Use[][], nodeOf: Map<number, Node>)
       else if (from) to.isUsedAtHome = true;
       from?.uses.add(to);
       if (from?.unit === user && bases?.includes(to.unit)) {
-        if (!from.bases.has(to)) to.derived++;
+        // An alias is no subtype.
+        if (!from.bases.has(to) && from.symbol.kind !== 'type') to.derived++;
         from.bases.add(to);
       } else if (isValue && used === to.unit && to.symbol.bodyStart !== undefined) from?.wires.add(to);
     }
