@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { IndexedFile, Snapshot } from '../index/snapshot.ts';
+import { TYPE_KINDS } from '../languages/facts.ts';
 import { type ImportFact, importInsideKey, importKey } from '../languages/references.ts';
 import { termsIn } from '../search/ranking/paths.ts';
 import { importsOf } from './imports.ts';
@@ -22,8 +23,8 @@ export function importersOf(target: FileModel, shortlist: Shortlist): Importer[]
   const name = posix.basename(path);
   const packages =
     rules.packages === 'folder' ? [folderOf(path)] : symbols.map(({ span }) => packageAt(target, span[0]));
+  if (rules.importsInFull && packages[0]) return importersInFull(target, packages[0]);
   const topNames = symbols.filter(({ parent }) => parent < 0).map(({ name }) => name);
-  if (rules.importsInFull && packages[0]) return importersInFull(target, packages[0], topNames);
   const folders = rules.linksDefinitions ? [] : path.split('/').slice(0, -1);
   const spellings = [`/${path}`, ...folders, '', ...packages, ...topNames];
   const keys = new Set([...spellings, ...(rules.moduleAliases?.(workspace.files) ?? [])].map(importKey));
@@ -89,20 +90,26 @@ function mayLeadTo(
 }
 
 /** The stored imports tell by themselves, so no source is read unless another file declares the same name. */
-function importersInFull(target: FileModel, packageName: string, topNames: string[]): Importer[] {
-  const { workspace, rules, path } = target;
+function importersInFull(target: FileModel, packageName: string): Importer[] {
+  const { workspace, rules, path, symbols } = target;
   const { snapshot } = workspace;
-  const keys = [importKey(packageName), ...topNames.map(importKey), ...topNames.map(importInsideKey)];
+  const importable = symbols.filter(({ parent, isPrivate }) => parent < 0 && !isPrivate);
+  const names = importable.map(({ name }) => name);
+  const typeNames = importable.filter(({ kind }) => TYPE_KINDS.has(kind)).map(({ name }) => name);
+  const keys = [importKey(packageName), ...names.map(importKey), ...typeNames.map(importInsideKey)];
   const candidates = new Set(keys.flatMap((key) => snapshot.filesWith(key)));
   const hasTwin = (name: string): boolean =>
     workspace
       .declarations(target, name, workspace.mayBeIn(target, packageName))
       .some(({ scope: { file }, start }) => file !== target && packageAt(file, start) === packageName);
-  const shared = new Set(topNames.filter(hasTwin));
+  const shared = new Set(names.filter(hasTwin));
   const leadsHere = (fact: ImportFact, file: IndexedFile): boolean => {
-    if (!fact.module.startsWith(`${packageName}.`)) return fact.module === packageName;
-    const [name] = fact.module.slice(packageName.length + 1).split('.');
-    if (!shared.has(name)) return topNames.includes(name);
+    const isWildcard = fact.variant === 'all';
+    if (!fact.module.startsWith(`${packageName}.`)) return isWildcard && fact.module === packageName;
+    const [name, member] = fact.module.slice(packageName.length + 1).split('.');
+    // Only a type has members to import. A function may be named as a package is.
+    if (!(member || isWildcard ? typeNames : names).includes(name)) return false;
+    if (!shared.has(name)) return true;
     const resolved = importsOf(workspace.model(file.path) as FileModel, ({ span }) => span[0] === fact.span[0]);
     return resolved.some(({ paths }) => paths.includes(path));
   };

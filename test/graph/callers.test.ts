@@ -150,6 +150,24 @@ test('a Java file is imported by those that import one of its members', async ()
   expect(structured.imported_by.map(({ path }) => path)).toEqual(['web/A.java', 'web/B.java', 'web/C.java']);
 });
 
+test('a Kotlin function is not taken for the package of its name, nor a private one for its namesake', async () => {
+  const project = new Project({
+    'Dsl.kt': 'package web\nfun json() {}\nprivate fun String.slug() = 1\n',
+    'Slug.kt': 'package web\nfun Int.slug() = 2\n',
+    'Json.kt': 'package web.json\nobject Json {\n  fun parse() {}\n}\n',
+    'Function.kt': 'import web.json\nfun a() {}\n',
+    'Type.kt': 'import web.json.Json\nfun b() {}\n',
+    'Member.kt': 'import web.json.Json.parse\nfun c() {}\n',
+    'Package.kt': 'import web.json.*\nfun d() {}\n',
+    'Extension.kt': 'import web.slug\nfun e() {}\n',
+  });
+  const importers = async (path: string) =>
+    (await project.call('get_module_dependents', { path })).structured.imported_by.map(({ path }) => path);
+  expect(await importers('Dsl.kt')).toEqual(['Function.kt']);
+  expect(await importers('Slug.kt')).toEqual(['Extension.kt']);
+  expect(await importers('Json.kt')).toEqual(['Member.kt', 'Package.kt', 'Type.kt']);
+});
+
 test('calls that count as built in are listed for a repository that holds the built-in package', async () => {
   const project = new Project({
     'java/lang/Thread.java': 'package java.lang;\npublic class Thread { public static void sleep(long time) {} }',
