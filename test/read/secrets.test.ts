@@ -29,6 +29,10 @@ test.each([
   ['sk_live_', random(24)],
   ['xoxb-', `1234567890-${random(24)}`],
   ['npm_', random(36)],
+  ['ya29.', random(60)],
+  ['SG.', `${random(22)}.${random(43)}`],
+  ['hooks.slack.com/services/', `T0A1/B0C2/${random(24)}`],
+  ['AccountKey=', random(86)],
   ['aws_secret_access_key = ', random(40)],
   [`eyJ${random(20)}.eyJ${random(30)}.`, random(43)],
 ])('masks what follows %s', (prefix, secret) => {
@@ -43,6 +47,8 @@ test.each([
   ['"Server=db;Password=', random(28), ';Encrypt=true"'],
   ['https://a.example/?api_key=', random(32), '&page=2'],
   ['<password>', random(30), '</password>'],
+  ['apiKey := "', random(32), '"'],
+  ["'password' => '", random(32), "'"],
   ['apiKey: `', random(32), '`'],
 ])('masks a random value after %s', (before, secret, after) => {
   expect(maskSecrets(before + secret + after)).toBe(`${before}${'[masked'.padEnd(secret.length - 1, '*')}]${after}`);
