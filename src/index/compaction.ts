@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { sum } from '../support/collections.ts';
+import { removePath } from '../support/locked-files.ts';
+import { keptResultsFolder } from './kept-results.ts';
 import { encodeSegment, MAX_SEGMENT_UNITS, type Segment } from './segment.ts';
 import { mergeSegments } from './segment-writer.ts';
 import type { Content, IndexStore } from './store.ts';
@@ -30,7 +32,9 @@ export function compact(store: IndexStore): boolean {
 
 function forgetMissingRoots({ database }: IndexStore): void {
   for (const { id, root } of database.all<{ id: number; root: string }>('SELECT id, root FROM roots')) {
-    if (!existsSync(root)) database.run('DELETE FROM files WHERE root = ?', id);
+    if (existsSync(root)) continue;
+    database.run('DELETE FROM files WHERE root = ?', id);
+    removePath(keptResultsFolder(database.path, root), { recursive: true, force: true });
   }
 }
 

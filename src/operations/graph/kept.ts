@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import type { Keep } from '../../graph/map-uses.ts';
+import { keptResultsFolder } from '../../index/kept-results.ts';
 import type { Snapshot } from '../../index/snapshot.ts';
 import { keptValue } from '../../storage/kept-value.ts';
 import { memoized } from '../../support/collections.ts';
@@ -11,6 +13,6 @@ const treeHash = memoized(({ files }: Snapshot) =>
 
 /** Keeps one result of the call graph beside the index. It depends on nothing but the build, the paths and the contents. */
 export function keptBeside({ index, repository, snapshot }: OpenRepository, name: string, { engine }: Call): Keep {
-  const file = `${index.path}.${sha256(repository.root).slice(0, 16)}.${name}.json`;
+  const file = join(keptResultsFolder(index.path, repository.root), `${name}.json`);
   return (key, compute) => keptValue(file, sha256(`${engine.build} ${treeHash(snapshot)} ${key}`), compute);
 }
