@@ -17,7 +17,8 @@ function packaged(grammar: string): string {
   return `tree-sitter-wasm/out/${grammar}/tree-sitter-${grammar}.wasm`;
 }
 
-const PRIVATE_KEYWORD = /^[^(=]*\bprivate\s/;
+// After `class`, the word is about the constructor.
+const PRIVATE_KEYWORD = /^(?:(?!\bclass\s)[^(=])*\bprivate\s/;
 
 const LUA = { privateSignature: /^local function/, nameQualifier: /^(.+)[.:]/ };
 

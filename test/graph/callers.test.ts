@@ -154,10 +154,10 @@ test('a Kotlin function is not taken for the package of its name, nor a private 
   const project = new Project({
     'Dsl.kt': 'package web\nfun json() {}\nprivate fun String.slug() = 1\n',
     'Slug.kt': 'package web\nfun Int.slug() = 2\n',
-    'Json.kt': 'package web.json\nobject Json {\n  fun parse() {}\n}\n',
+    'Json.kt': 'package web.json\nclass Json private constructor() {\n  class Tree\n}\n',
     'Function.kt': 'import web.json\nfun a() {}\n',
     'Type.kt': 'import web.json.Json\nfun b() {}\n',
-    'Member.kt': 'import web.json.Json.parse\nfun c() {}\n',
+    'Member.kt': 'import web.json.Json.Tree\nfun c() {}\n',
     'Package.kt': 'import web.json.*\nfun d() {}\n',
     'Extension.kt': 'import web.slug\nfun e() {}\n',
   });
