@@ -278,7 +278,7 @@ function removeOtherFormats(path: string): void {
   for (const name of readdirSync(dirname(path))) {
     if (name.startsWith(basename(path))) continue;
     try {
-      rmSync(join(dirname(path), name), { force: true });
+      rmSync(join(dirname(path), name), { recursive: true, force: true });
     } catch {
       // On Windows an older Pith that still runs holds it; a later start removes it.
     }

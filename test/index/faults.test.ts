@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import fc from 'fast-check';
@@ -73,8 +73,9 @@ test('a damaged index, and one of another format, rebuild by themselves', () => 
   expect(project.run(['search', 'found']).stdout).toContain('a.py:1 found');
   const older = join(dirname(database), 'older.db');
   renameSync(database, older);
+  mkdirSync(`${older}.kept`);
   expect(project.run(['search', 'found']).stdout).toContain('a.py:1 found');
-  expect(existsSync(older)).toBe(false);
+  expect([older, `${older}.kept`].filter(existsSync)).toEqual([]);
   expect(readdirSync(project.root).sort()).toEqual(['.git', 'a.py']);
 });
 
