@@ -28,12 +28,9 @@ export interface IngestJob {
 
 const BATCH_BYTES = 1024 * 1024;
 const BATCH_FILES = 400;
-// A batch becomes a segment, and each segment adds a look-up to every word of a query. So the batches of a
-// large tree grow, except near the start, for early answers, and near the end, so that the workers finish together.
-const FILES_LEFT_A_GROWTH = 1000;
-const MOST_GROWTH = 4;
-// Larger batches take more memory, which only a large tree repays.
-const FILES_A_GROWTH = 3500;
+// Each batch becomes a segment, which adds a look-up to every word of a query. Larger batches take more memory, so they
+// grow only as a tree proves large. They shrink near the end, so that the workers finish together.
+const GROWTH = { most: 4, bytesRead: 24 * 1024 * 1024, filesLeft: 1000 };
 
 /** Reads files, and parses those whose content is new. Returns how many were parsed. */
 export async function ingest(job: IngestJob): Promise<number> {
@@ -99,6 +96,7 @@ class BatchReader {
   private readonly queue: { path: string; language: string }[];
   private readonly codeFiles: number;
   private position = 0;
+  private bytesRead = 0;
   private readonly waiting = new Map<string, [string, FileRecord][]>();
 
   constructor(private readonly job: IngestJob) {
@@ -117,14 +115,15 @@ class BatchReader {
     const batch: NewContent[] = [];
     // Other text takes a tenth of the time, so the end of the code counts as an end too.
     const left = (this.position < this.codeFiles ? this.codeFiles : this.queue.length) - this.position;
-    const most = Math.min(MOST_GROWTH, Math.floor(this.queue.length / FILES_A_GROWTH) || 1);
-    const growth = Math.min(most, 1 + Math.floor(Math.min(left, this.position) / FILES_LEFT_A_GROWTH));
+    const steps = Math.floor(Math.min(this.bytesRead / GROWTH.bytesRead, left / GROWTH.filesLeft));
+    const growth = Math.min(GROWTH.most, 1 + steps);
     const last = Math.min(this.queue.length, this.position + growth * BATCH_FILES);
     for (let bytes = 0; this.position < last && bytes < growth * BATCH_BYTES; this.position++) {
       const content = this.read(this.queue[this.position].path);
       if (!content) continue;
       batch.push(content);
       bytes += content.bytes.length;
+      this.bytesRead += content.bytes.length;
     }
     return batch;
   }
