@@ -2,7 +2,7 @@ import type { Snapshot } from '../index/snapshot.ts';
 import { aliasKey, callKey, lastSegment, useKey } from '../languages/references.ts';
 import { groupBy, memoized } from '../support/collections.ts';
 import type { Edge, Graph, Link } from './graph.ts';
-import { rulesFor } from './languages/index.ts';
+import { isKin, rulesFor } from './languages/index.ts';
 import { followed, valueOfReference } from './resolve/bindings.ts';
 import { memberOf } from './resolve/members.ts';
 import { moduleValue } from './resolve/modules.ts';
@@ -40,12 +40,12 @@ export function edgeAcross(client: Graph, library: Graph, link: Link): Edge | un
 /** The calls in `client` of a unit of `library`. */
 export function callersAcross(client: Graph, library: Graph, unit: number): Edge[] {
   const name = lastSegment(library.snapshot.nameOf(unit));
-  const { family } = rulesFor(library.snapshot.fileOf(unit).language);
+  const rules = rulesFor(library.snapshot.fileOf(unit).language);
   const renaming = new Set(client.snapshot.filesWith(aliasKey(name)));
   return [
     ...new Set([...client.snapshot.filesWith(callKey(name)), ...client.snapshot.filesWith(useKey(name)), ...renaming]),
   ]
-    .filter(({ language }) => rulesFor(language).family === family)
+    .filter((file) => isKin(file, rules))
     .flatMap((file) => (renaming.has(file) ? client.linksIn(file, { uses: false }) : client.callsNamed(file, name)))
     .filter((link) => link.origin && (link.name === name || link.origin.members.at(-1) === name))
     .flatMap((link) => edgeAcross(client, library, link) ?? [])

@@ -1,5 +1,5 @@
 import { definitionKey } from '../index/marks.ts';
-import { rulesFor } from './languages/index.ts';
+import { isKin } from './languages/index.ts';
 import { type Binding, isPrivateToFile, ownerName, type Scope, symbolOf } from './model/model.ts';
 import { valueOfBinding } from './resolve/bindings.ts';
 import { distance } from './resolve/fit.ts';
@@ -63,7 +63,7 @@ function namesakes(binding: Binding, shortlist: Shortlist): Binding[] {
   const { workspace, rules } = file;
   const { snapshot } = workspace;
   const key = definitionKey(binding.name);
-  const holders = snapshot.filesWith(key).filter(({ language }) => rulesFor(language).family === rules.family);
+  const holders = snapshot.filesWith(key).filter((holder) => isKin(holder, rules));
   const files = new Set(shortlist(holders, { list: 'implementations', home: file, owners: [ownerName(binding)] }));
   return [...snapshot.postings(key).units.toSorted()]
     .filter((unit) => files.has(snapshot.fileOf(unit)))

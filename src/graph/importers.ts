@@ -4,7 +4,7 @@ import { TYPE_KINDS } from '../languages/facts.ts';
 import { type ImportFact, importInsideKey, importKey } from '../languages/references.ts';
 import { termsIn } from '../search/ranking/paths.ts';
 import { importsOf } from './imports.ts';
-import { rulesFor } from './languages/index.ts';
+import { isKin } from './languages/index.ts';
 import { folderOf } from './languages/paths.ts';
 import type { FileModel } from './model/model.ts';
 import { importedPath } from './resolve/modules.ts';
@@ -31,7 +31,7 @@ export function importersOf(target: FileModel, shortlist: Shortlist): Importer[]
   const candidates = [
     ...new Set([...[...keys].flatMap((key) => snapshot.filesWith(key)), ...namingBare(snapshot, name)]),
   ]
-    .filter((indexed) => indexed.path !== path && rulesFor(indexed.language).family === rules.family)
+    .filter((indexed) => indexed.path !== path && isKin(indexed, rules))
     .sort((a, b) => a.id - b.id);
   const isTopName = new Set(topNames);
   // Where packages are declared, an import spells what it leads to, and the others need not be followed.
@@ -114,7 +114,7 @@ function importersInFull(target: FileModel, packageName: string): Importer[] {
     return resolved.some(({ paths }) => paths.includes(path));
   };
   return [...candidates]
-    .filter((file) => file.path !== path && rulesFor(file.language).family === rules.family)
+    .filter((file) => file.path !== path && isKin(file, rules))
     .sort((a, b) => a.id - b.id)
     .map((file) => ({
       path: file.path,

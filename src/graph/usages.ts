@@ -1,7 +1,7 @@
 import type { IndexedFile } from '../index/snapshot.ts';
 import { aliasKey, callKey, useKey } from '../languages/references.ts';
 import { type Importer, importersOf } from './importers.ts';
-import { rulesFor } from './languages/index.ts';
+import { isKin } from './languages/index.ts';
 import {
   allBindings,
   type Binding,
@@ -37,9 +37,7 @@ function staysInFile(target: Binding): boolean {
 export function filesNaming(target: Binding): IndexedFile[] {
   const { workspace, rules } = target.scope.file;
   const keys = staysInFile(target) ? [] : [callKey(target.name), useKey(target.name)];
-  return keys
-    .flatMap((key) => workspace.snapshot.filesWith(key))
-    .filter(({ language }) => rulesFor(language).family === rules.family);
+  return keys.flatMap((key) => workspace.snapshot.filesWith(key)).filter((file) => isKin(file, rules));
 }
 
 /** Every site that could lead to a symbol: those with its name, or with a name that some file gives it. */
@@ -48,8 +46,7 @@ export function candidateSites(target: Binding, search: Search): Site[] {
   const { file } = target.scope;
   const { workspace, rules } = file;
   const isPrivate = staysInFile(target);
-  const mayUse = ({ language, path }: IndexedFile): boolean =>
-    isPrivate ? path === file.path : rulesFor(language).family === rules.family;
+  const mayUse = (other: IndexedFile): boolean => (isPrivate ? other.path === file.path : isKin(other, rules));
   const sought = { list, home: file, owners: [target, ...bases].map(ownerName) };
   const filesWith = (keys: string[], isWanted = (_: IndexedFile) => true): FileModel[] => {
     const holders = [...new Set(keys.flatMap((key) => workspace.snapshot.filesWith(key)))];

@@ -123,6 +123,11 @@ test('C++: a prototype is not defined in a namespace whose name only starts alik
     'main.cpp': '#include "net.h"\nint main() {\n  network::open(); // => open: open@b.cpp\n}',
   }));
 
+async function importers(project: Project, path: string) {
+  const { structured } = await project.call('get_module_dependents', { path });
+  return structured.imported_by.map((importer) => importer.path);
+}
+
 test('importers are found by an include with no folder, and not by a library header named like a type', async () => {
   const project = new Project({
     'lib/text_base.h': 'class string_view {};',
@@ -131,10 +136,8 @@ test('importers are found by an include with no folder, and not by a library hea
     'app/cart.dart': 'class Cart {}',
     'app/page.dart': "import 'cart.dart';\n",
   });
-  const importers = async (path: string) =>
-    (await project.call('get_module_dependents', { path })).structured.imported_by.map(({ path }) => path);
-  expect(await importers('lib/text_base.h')).toEqual(['lib/core.h']);
-  expect(await importers('app/cart.dart')).toEqual(['app/page.dart']);
+  expect(await importers(project, 'lib/text_base.h')).toEqual(['lib/core.h']);
+  expect(await importers(project, 'app/cart.dart')).toEqual(['app/page.dart']);
 });
 
 test('a Java file is imported by those that import one of its members', async () => {
@@ -146,8 +149,7 @@ test('a Java file is imported by those that import one of its members', async ()
     'web/C.java': 'package web;\nimport static shop.Cart.*;\nclass C {}',
     'web/D.java': 'package web;\nimport old.Cart.Line;\nclass D {}',
   });
-  const { structured } = await project.call('get_module_dependents', { path: 'shop/Cart.java' });
-  expect(structured.imported_by.map(({ path }) => path)).toEqual(['web/A.java', 'web/B.java', 'web/C.java']);
+  expect(await importers(project, 'shop/Cart.java')).toEqual(['web/A.java', 'web/B.java', 'web/C.java']);
 });
 
 test('a Kotlin function is not taken for the package of its name, nor a private one for its namesake', async () => {
@@ -161,11 +163,9 @@ test('a Kotlin function is not taken for the package of its name, nor a private 
     'Package.kt': 'import web.json.*\nfun d() {}\n',
     'Extension.kt': 'import web.slug\nfun e() {}\n',
   });
-  const importers = async (path: string) =>
-    (await project.call('get_module_dependents', { path })).structured.imported_by.map(({ path }) => path);
-  expect(await importers('Dsl.kt')).toEqual(['Function.kt']);
-  expect(await importers('Slug.kt')).toEqual(['Extension.kt']);
-  expect(await importers('Json.kt')).toEqual(['Member.kt', 'Package.kt', 'Type.kt']);
+  expect(await importers(project, 'Dsl.kt')).toEqual(['Function.kt']);
+  expect(await importers(project, 'Slug.kt')).toEqual(['Extension.kt']);
+  expect(await importers(project, 'Json.kt')).toEqual(['Member.kt', 'Package.kt', 'Type.kt']);
 });
 
 test('calls that count as built in are listed for a repository that holds the built-in package', async () => {

@@ -77,6 +77,11 @@ export function rulesFor(language: string): Rules {
   return rules;
 }
 
+/** Whether a file's code and that under these rules can name each other. */
+export function isKin({ language }: { language: string }, { family }: Rules): boolean {
+  return rulesFor(language).family === family;
+}
+
 /** Whether a language has module and receiver rules of its own, and not only a few settings. */
 export function hasOwnRules(language: string): boolean {
   return Object.hasOwn(PLUGINS, language) && !Object.hasOwn(OTHERS, language);

@@ -1,5 +1,5 @@
 import { CALLABLE_KINDS, TYPE_KINDS } from '../../languages/facts.ts';
-import { rulesFor } from '../languages/index.ts';
+import { isKin, rulesFor } from '../languages/index.ts';
 import {
   type Binding,
   headerOf,
@@ -217,7 +217,7 @@ function guess(site: Site, isMember: boolean): Resolution {
   const mayBeMember = isMember || rules.unboundNames === 'guess';
   const units = [...workspace.unitsNamed(file, site.name)]
     .flatMap(([name, each]) => (name === site.name || (mayBeMember && name.endsWith(`.${site.name}`)) ? each : []))
-    .filter((unit) => rulesFor(workspace.snapshot.fileOf(unit).language).family === rules.family);
+    .filter((unit) => isKin(workspace.snapshot.fileOf(unit), rules));
   if (units.length === 0) return EXTERNAL;
   if (units.length > MAX_GUESSES) return UNRESOLVED;
   const [target, ...others] = units

@@ -3,7 +3,7 @@ import type { IndexedFile, Snapshot } from '../../index/snapshot.ts';
 import { unqualified } from '../../languages/facts.ts';
 import { packageKey } from '../../languages/references.ts';
 import { groupBy } from '../../support/collections.ts';
-import { rulesFor } from '../languages/index.ts';
+import { isKin } from '../languages/index.ts';
 import { folderOf } from '../languages/paths.ts';
 import { buildModel } from '../model/build.ts';
 import type { Binding, FileModel } from '../model/model.ts';
@@ -116,7 +116,7 @@ export class Workspace {
     const units = this.unitsNamed(from, unqualified(qualifiedName)).get(qualifiedName);
     return (units ?? []).flatMap((unit) => {
       const file = this.snapshot.fileOf(unit);
-      return rulesFor(file.language).family === from.rules.family && isWanted(file) ? [this.declarationOf(unit)] : [];
+      return isKin(file, from.rules) && isWanted(file) ? [this.declarationOf(unit)] : [];
     });
   }
 
@@ -144,7 +144,7 @@ export class Workspace {
   }
 
   filesWith(from: FileModel, key: string): FileModel[] {
-    const kin = [...this.holders(from, key)].filter(({ language }) => rulesFor(language).family === from.rules.family);
+    const kin = [...this.holders(from, key)].filter((file) => isKin(file, from.rules));
     return kin.map(({ path }) => this.model(path) as FileModel);
   }
 

@@ -1,6 +1,6 @@
 import { graphOf, type Link } from '../../graph/graph.ts';
 import { importsOf } from '../../graph/imports.ts';
-import { rulesFor } from '../../graph/languages/index.ts';
+import { isKin, rulesFor } from '../../graph/languages/index.ts';
 import { folderOf } from '../../graph/languages/paths.ts';
 import type { IndexedFile, Snapshot } from '../../index/snapshot.ts';
 import { symbolAtLine } from '../../index/units.ts';
@@ -64,10 +64,10 @@ export function mentionsOf(
 }
 
 function filesHolding(snapshot: Snapshot, home: IndexedFile, name: string): IndexedFile[] {
-  const { family } = rulesFor(home.language);
+  const rules = rulesFor(home.language);
   const others = snapshot
     .filesWith(termOf(name))
-    .filter((file) => file !== home && rulesFor(file.language).family === family && roleOf(file.path) === 'source');
+    .filter((file) => file !== home && isKin(file, rules) && roleOf(file.path) === 'source');
   return [home, ...others];
 }
 
