@@ -1,4 +1,4 @@
-import { createWriteStream, existsSync } from 'node:fs';
+import { createWriteStream, existsSync, openSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -45,7 +45,9 @@ export async function downloadModel(model: string, paths: StatePaths, signal?: A
       if (!response.ok || !response.body) throw new Error(`the hub answered ${response.status}`);
       // A proxy's sign-in or block page would be kept for good as the model.
       if (response.headers.get('content-type')?.startsWith('text/html')) throw new Error('a web page came instead');
-      await pipeline(response.body, createWriteStream(partial, { mode: PRIVATE_FILE_MODE }));
+      // The stream would open it later, perhaps after a broken download has been cleaned up.
+      const fd = openSync(partial, 'w', PRIVATE_FILE_MODE);
+      await pipeline(response.body, createWriteStream(partial, { fd }));
       renamePath(partial, join(folder, name));
     } catch (error) {
       removePath(partial, { force: true });
