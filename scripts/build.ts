@@ -64,6 +64,8 @@ const queries = readdirSync('dist/queries').map((name) => `dist/queries/${name}`
 for (const file of [
   'dist/chunks/worker.js',
   'src/index/store.ts',
+  'src/index/packed-facts.ts',
+  'src/languages/rows.ts',
   'src/index/content-rules.ts',
   'src/languages/detect.ts',
   ...queries.sort(),

@@ -1,11 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import { sourceOf } from '../index/content-reader.ts';
 import { reasonToSkipBytes } from '../index/content-rules.ts';
+import { unpackImports, unpackOutline } from '../index/packed-facts.ts';
 import { contentKey } from '../index/store.ts';
 import type { WorkerPool } from '../index/worker-pool.ts';
 import { type LanguageMapping, languageIdOf } from '../languages/detect.ts';
 import type { Outline, Span } from '../languages/facts.ts';
-import { NO_REFERENCES, type References } from '../languages/references.ts';
+import type { ImportFact } from '../languages/references.ts';
 import { extractSections } from '../languages/sections.ts';
 import { PLAIN_TEXT } from '../languages/table.ts';
 import { PithError } from '../support/error.ts';
@@ -14,7 +15,7 @@ import type { SourceText } from '../workspace/source-text.ts';
 
 export interface Facts {
   outline: Outline;
-  references: References;
+  imports: ImportFact[];
 }
 
 interface Parse extends Facts {
@@ -64,11 +65,11 @@ export class Document {
     const content = canParse ? await this.means.pool.read(language, bytes) : undefined;
     parse = content?.comments
       ? {
-          outline: JSON.parse(content.outline) as Outline,
-          references: JSON.parse(content.references) as References,
+          outline: unpackOutline(content.outline),
+          imports: unpackImports(content.imports),
           comments: content.comments,
         }
-      : { outline: { symbols: [], sections: extractSections(source, []) }, references: NO_REFERENCES, comments: [] };
+      : { outline: { symbols: [], sections: extractSections(source, []) }, imports: [], comments: [] };
     parses.set(hash + language, parse, { size: bytes.length + 256 });
     return parse;
   }

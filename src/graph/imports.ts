@@ -1,9 +1,12 @@
+import type { IndexedFile } from '../index/snapshot.ts';
 import type { ImportFact } from '../languages/references.ts';
 import { memoized } from '../support/collections.ts';
+import { rulesFor } from './languages/index.ts';
 import type { FileModel } from './model/model.ts';
 import { followed } from './resolve/bindings.ts';
 import { importedPath, moduleValue, typeSpelledBy } from './resolve/modules.ts';
 import type { Value } from './resolve/values.ts';
+import type { Workspace } from './resolve/workspace.ts';
 
 export interface ResolvedImport {
   fact: ImportFact;
@@ -11,6 +14,19 @@ export interface ResolvedImport {
   paths: string[];
   /** The folder or namespace, where it names a whole package. */
   package?: string;
+}
+
+export interface Importer {
+  path: string;
+  facts: ImportFact[];
+}
+
+/** The file or package that an import reads from, as far as its specifier tells. No source is read. */
+export function moduleOf({ files }: Workspace, importer: IndexedFile, fact: ImportFact): string | undefined {
+  if (!fact.module) return undefined;
+  const [specifier, member] = importedPath(fact, { rules: rulesFor(importer.language) });
+  const location = files.moduleAt(importer, member === undefined ? fact.module : specifier);
+  return location && ('file' in location ? location.file : location.package);
 }
 
 const bindingsByImport = memoized(

@@ -32,6 +32,10 @@ export interface Rules {
   submodule?(project: ProjectFiles, path: string, name: string): ModuleLocation | undefined;
   /** The name that an import without an alias binds, and the module that it stands for. Default: the last segment. */
   importedAs?(specifier: string): [name: string, specifier: string];
+  /** Where specifiers are exact paths: those, without extension, by which an import can name the module at `path`. */
+  modulesAt?(project: ProjectFiles, path: string): string[];
+  /** The modules from which the one at `path` can be imported as a member. */
+  packagesAround?(path: string): string[];
   /** Specifiers that reach a module without naming its file or one of its folders. */
   moduleAliases?(project: ProjectFiles): string[];
   /** Whether an import spells the package and the name that it leads to, with dots. */

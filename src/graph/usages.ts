@@ -1,6 +1,7 @@
 import type { IndexedFile } from '../index/snapshot.ts';
 import { aliasKey, callKey, useKey } from '../languages/references.ts';
-import { type Importer, importersOf } from './importers.ts';
+import { importersOf } from './importers.ts';
+import type { Importer } from './imports.ts';
 import { isKin } from './languages/index.ts';
 import {
   allBindings,

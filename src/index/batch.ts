@@ -1,9 +1,11 @@
 import { extractorFor } from '../languages/extract.ts';
 import type { Span } from '../languages/facts.ts';
 import { loadedGrammarBytes, Unparsable } from '../languages/parser.ts';
+import { NO_ROWS } from '../languages/rows.ts';
 import { decodeText } from '../support/text.ts';
 import { SourceText } from '../workspace/source-text.ts';
 import { isMinified } from './content-rules.ts';
+import { type PackedFacts, packImports, packOutline } from './packed-facts.ts';
 import { encodeSegment, MAX_SEGMENT_UNITS } from './segment.ts';
 import { type Sketch, sketchOf } from './sketch.ts';
 import { UnitIndexer } from './unit-indexer.ts';
@@ -17,7 +19,7 @@ export interface NewContent {
   isOnlyRead?: boolean;
 }
 
-export interface ParsedContent {
+export interface ParsedContent extends PackedFacts {
   key: string;
   /** Why it has no facts. */
   skipped: string | null;
@@ -26,9 +28,6 @@ export interface ParsedContent {
   symbolCount: number;
   lineCount: number;
   hasSyntaxErrors: boolean;
-  /** JSON. */
-  outline: string;
-  references: string;
   sketch: Sketch;
   /** The index does not store them. */
   comments?: Span[];
@@ -82,8 +81,9 @@ export async function parseBatch(batch: NewContent[]): Promise<BatchResult> {
         symbolCount: symbols.length,
         lineCount: source.lineCount,
         hasSyntaxErrors,
-        outline: JSON.stringify(extraction.outline),
-        references: JSON.stringify(extraction.references),
+        imports: packImports(extraction.references.imports),
+        outline: packOutline(extraction.outline),
+        rows: extraction.references.rows,
         sketch: sketchOf(isOnlyRead ? '' : source.text),
         comments: isOnlyRead ? extraction.comments : undefined,
       });
@@ -100,5 +100,6 @@ export async function parseBatch(batch: NewContent[]): Promise<BatchResult> {
 
 function skippedContent(key: string, skipped: string): ParsedContent {
   const counts = { firstUnit: 0, unitCount: 0, symbolCount: 0, lineCount: 0 };
-  return { key, skipped, ...counts, hasSyntaxErrors: false, outline: '', references: '', sketch: sketchOf('') };
+  const facts = { imports: '', outline: '', rows: NO_ROWS };
+  return { key, skipped, ...counts, ...facts, hasSyntaxErrors: false, sketch: sketchOf('') };
 }

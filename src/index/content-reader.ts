@@ -1,10 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import type { Outline } from '../languages/facts.ts';
-import type { References } from '../languages/references.ts';
+import type { ImportFact } from '../languages/references.ts';
+import type { PackedRows } from '../languages/rows.ts';
 import { PithError } from '../support/error.ts';
 import { decodeText, sha256 } from '../support/text.ts';
 import { readJailed } from '../workspace/jail.ts';
 import { SourceText } from '../workspace/source-text.ts';
+import { type PackedFacts, unpackImports, unpackOutline } from './packed-facts.ts';
 import type { Sketch } from './sketch.ts';
 import type { IndexedFile } from './snapshot.ts';
 import type { Content, IndexStore } from './store.ts';
@@ -21,7 +23,7 @@ const sources = new LRUCache<string, SourceText>({
   maxSize: 64 * 1024 * 1024,
   sizeCalculation: ({ text }) => text.length + 256,
 });
-const facts = new LRUCache<string, Outline | References>({ maxSize: 48 * 1024 * 1024 });
+const facts = new LRUCache<string, object>({ maxSize: 24 * 1024 * 1024 });
 const sketches = new WeakMap<Content, Sketch>();
 
 /** The masked text of the content with this hash. */
@@ -46,11 +48,15 @@ export class ContentReader {
   }
 
   outline(file: Pick<IndexedFile, 'content'>): Outline {
-    return this.facts(file, 'outline') as Outline;
+    return this.facts(file, 'outline', unpackOutline);
   }
 
-  references(file: Pick<IndexedFile, 'content'>): References {
-    return this.facts(file, 'refs') as References;
+  imports(file: Pick<IndexedFile, 'content'>): ImportFact[] {
+    return this.facts(file, 'imports', unpackImports);
+  }
+
+  rows(file: IndexedFile): PackedRows {
+    return this.facts(file, 'rows', (rows) => rows);
   }
 
   source(file: IndexedFile): SourceText {
@@ -78,14 +84,18 @@ export class ContentReader {
     throw new StaleSnapshot(path);
   }
 
-  private facts({ content }: Pick<IndexedFile, 'content'>, part: 'outline' | 'refs'): Outline | References {
+  private facts<Part extends keyof PackedFacts, Value extends object>(
+    { content }: Pick<IndexedFile, 'content'>,
+    part: Part,
+    unpack: (packed: PackedFacts[Part]) => Value,
+  ): Value {
     const key = part + content.key;
-    let value = facts.get(key);
+    let value = facts.get(key) as Value | undefined;
     if (!value) {
-      const json = this.store.facts(content, part);
-      if (json === undefined) throw new StaleSnapshot();
-      value = JSON.parse(json) as Outline | References;
-      facts.set(key, value, { size: json.length });
+      const packed = this.store.facts(content, part);
+      if (packed === undefined) throw new StaleSnapshot();
+      value = unpack(packed);
+      facts.set(key, value, { size: packed.length + 64 });
     }
     return value;
   }

@@ -1,5 +1,5 @@
 import type { Outline } from '../languages/facts.ts';
-import type { References } from '../languages/references.ts';
+import type { ImportFact } from '../languages/references.ts';
 import { memoized } from '../support/collections.ts';
 import type { SourceText } from '../workspace/source-text.ts';
 import type { ParsedContent } from './batch.ts';
@@ -10,20 +10,20 @@ import type { FileRecord } from './store.ts';
 
 /** A content that is in no stored index, with all that is derived from it. */
 export interface HeldContent
-  extends Pick<ParsedContent, 'key' | 'skipped' | 'firstUnit' | 'unitCount' | 'symbolCount'> {
+  extends Pick<ParsedContent, 'key' | 'skipped' | 'firstUnit' | 'unitCount' | 'symbolCount' | 'rows'> {
   hasSyntaxErrors: boolean;
   size: number;
   segment: Segment;
   source: SourceText;
   outline(): Outline;
-  references(): References;
+  imports(): ImportFact[];
 }
 
 /** A snapshot of contents that are held in memory, by path. */
 export function heldSnapshot(files: ReadonlyMap<string, HeldContent>): Snapshot {
   const segments = [...new Set(Array.from(files.values(), ({ segment }) => segment))];
   const records = new Map<string, FileRecord>();
-  for (const [path, { size, segment, source, outline, references, hasSyntaxErrors, ...facts }] of files) {
+  for (const [path, { size, segment, source, outline, imports, rows, hasSyntaxErrors, ...facts }] of files) {
     const place = { id: 0, segment: segments.indexOf(segment), lineCount: source.lineCount };
     records.set(path, { stamp: 0, size, content: { ...facts, ...place, hasSyntaxErrors: hasSyntaxErrors ? 1 : 0 } });
   }
@@ -32,6 +32,7 @@ export function heldSnapshot(files: ReadonlyMap<string, HeldContent>): Snapshot 
     source: (file) => held(file).source,
     sketches: (wanted) => wanted.map((file) => sketchOf(held(file).source.text)),
     outline: memoized((file: IndexedFile) => held(file).outline()),
-    references: memoized((file: IndexedFile) => held(file).references()),
+    imports: memoized((file: IndexedFile) => held(file).imports()),
+    rows: (file) => held(file).rows,
   });
 }

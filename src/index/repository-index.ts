@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import type { Config } from '../config/schema.ts';
 import type { Outline } from '../languages/facts.ts';
-import type { References } from '../languages/references.ts';
+import type { ImportFact } from '../languages/references.ts';
 import { deleteDatabase, tryLock } from '../storage/database.ts';
 import { compareText } from '../support/collections.ts';
 import { headCommit } from '../workspace/git.ts';
@@ -80,7 +80,7 @@ export class RepositoryIndex {
   }
 
   /** The facts of a content that any update has parsed, at once. */
-  storedFacts(key: string): { outline: Outline; references: References } | undefined {
+  storedFacts(key: string): { outline: Outline; imports: ImportFact[] } | undefined {
     let content: Content | undefined;
     try {
       if (this.opened || existsSync(this.path)) content = this.store.content(key);
@@ -91,8 +91,8 @@ export class RepositoryIndex {
     const reader = new ContentReader(this.root, this.store);
     return {
       outline: reader.outline({ content }),
-      get references() {
-        return reader.references({ content });
+      get imports() {
+        return reader.imports({ content });
       },
     };
   }

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Outline } from '../languages/facts.ts';
-import type { References } from '../languages/references.ts';
+import type { ImportFact } from '../languages/references.ts';
+import type { PackedRows } from '../languages/rows.ts';
 import { floorIndex, memoized } from '../support/collections.ts';
 import { hashTerm, placeOfKey } from '../support/hash.ts';
 import type { SourceText } from '../workspace/source-text.ts';
@@ -66,7 +67,9 @@ export class Snapshot {
   constructor(
     records: Map<string, FileRecord>,
     segmentById: (id: number) => Segment,
-    private readonly reader: Pick<Snapshot, 'outline' | 'references' | 'source' | 'sketches'> & { origin?: object },
+    private readonly reader: Pick<Snapshot, 'outline' | 'imports' | 'rows' | 'source' | 'sketches'> & {
+      origin?: object;
+    },
   ) {
     this.paths = [];
     records.forEach(({ content }, path) => {
@@ -118,8 +121,12 @@ export class Snapshot {
     return this.reader.outline(file);
   }
 
-  references(file: IndexedFile): References {
-    return this.reader.references(file);
+  imports(file: IndexedFile): ImportFact[] {
+    return this.reader.imports(file);
+  }
+
+  rows(file: IndexedFile): PackedRows {
+    return this.reader.rows(file);
   }
 
   /** The text that the file's facts were made from. */

@@ -6,6 +6,7 @@ import { builtFile } from '../support/package.ts';
 import { sha256 } from '../support/text.ts';
 import type { ParsedSegment } from './batch.ts';
 import { checksum, IndexDatabase } from './damage.ts';
+import type { PackedFacts } from './packed-facts.ts';
 import { decodeSegment, type Segment } from './segment.ts';
 import type { Sketch } from './sketch.ts';
 
@@ -42,7 +43,7 @@ export interface IndexRun {
 
 type Summed<Row> = Row & { sum: number };
 
-const FACT_PARTS = ['outline', 'refs'] as const;
+const FACT_PARTS = ['imports', 'outline', 'rows'] as const;
 
 // Most bytes are in large values, which large pages write in fewer calls.
 const PAGE_BYTES = 16_384;
@@ -54,7 +55,8 @@ const SCHEMA = `
     firstUnit INTEGER, unitCount INTEGER, symbolCount INTEGER, lineCount INTEGER, hasSyntaxErrors INTEGER, sum INTEGER);
   CREATE INDEX contents_by_segment ON contents (segment);
   CREATE TABLE facts (
-    content INTEGER PRIMARY KEY, outlineSum INTEGER, refsSum INTEGER, outline TEXT NOT NULL, refs TEXT NOT NULL);
+    content INTEGER PRIMARY KEY, importsSum INTEGER, outlineSum INTEGER, rowsSum INTEGER,
+    imports TEXT NOT NULL, outline TEXT NOT NULL, rows BLOB NOT NULL);
   CREATE TABLE sketches (content INTEGER PRIMARY KEY, sum INTEGER, bits BLOB NOT NULL);
   CREATE TABLE roots (id INTEGER PRIMARY KEY, root TEXT NOT NULL UNIQUE, run TEXT, sum INTEGER);
   CREATE TABLE files (
@@ -153,23 +155,16 @@ export class IndexStore {
   }
 
   /** Nothing if another process has dropped the content, or another call the whole index. */
-  facts({ id, key }: Pick<Content, 'id' | 'key'>, part: 'outline' | 'refs'): string | undefined {
-    if (this.database.isClosed) return undefined;
-    const row = this.database.get<Summed<{ json: string }>>(
-      `SELECT ${part} AS json, ${part}Sum AS sum FROM contents LEFT JOIN facts ON content = id WHERE id = ?`,
-      id,
-    );
-    this.database.check(!row || (typeof row.json === 'string' && row.sum === checksum([key], row.json)), 'facts');
-    return row?.json;
+  facts<Part extends keyof PackedFacts>(
+    content: Pick<Content, 'id' | 'key'>,
+    part: Part,
+  ): PackedFacts[Part] | undefined {
+    return this.derived(content, `SELECT ${part} AS data, ${part}Sum AS sum FROM contents LEFT JOIN facts`);
   }
 
   /** Nothing where `facts` would give nothing. */
-  sketch({ id, key }: Pick<Content, 'id' | 'key'>): Sketch | undefined {
-    if (this.database.isClosed) return undefined;
-    const sql = 'SELECT bits, sketches.sum FROM contents LEFT JOIN sketches ON content = id WHERE id = ?';
-    const row = this.database.get<Summed<{ bits: Sketch }>>(sql, id);
-    this.database.check(!row || (row.bits instanceof Uint8Array && row.sum === checksum([key], row.bits)), 'a sketch');
-    return row?.bits;
+  sketch(content: Pick<Content, 'id' | 'key'>): Sketch | undefined {
+    return this.derived(content, 'SELECT bits AS data, sketches.sum FROM contents LEFT JOIN sketches');
   }
 
   /** Reads all that is stored, and throws if any of it is damaged. */
@@ -200,7 +195,7 @@ export class IndexStore {
     return this.database.write(() => {
       const segment = this.addSegment(data);
       return contents.map((parsed) => {
-        const { key, skipped, firstUnit, unitCount, symbolCount, lineCount, outline, references, sketch } = parsed;
+        const { key, skipped, firstUnit, unitCount, symbolCount, lineCount, sketch } = parsed;
         const hasSyntaxErrors = parsed.hasSyntaxErrors ? 1 : 0;
         const content: Content = {
           id: 0,
@@ -221,8 +216,9 @@ export class IndexStore {
         );
         if (!changes) return this.content(key) as Content;
         content.id = lastId;
-        const sums = [checksum([key], outline), checksum([key], references)];
-        this.database.run('INSERT INTO facts VALUES (?, ?, ?, ?, ?)', lastId, ...sums, outline, references);
+        const parts = FACT_PARTS.map((part) => parsed[part]);
+        const sums = parts.map((part) => checksum([key], part));
+        this.database.run('INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?, ?)', lastId, ...sums, ...parts);
         this.database.run('INSERT INTO sketches VALUES (?, ?, ?)', lastId, checksum([key], sketch), sketch);
         return content;
       });
@@ -257,6 +253,16 @@ export class IndexStore {
     this.database.write(() =>
       this.database.exec('DELETE FROM contents; DELETE FROM facts; DELETE FROM sketches; DELETE FROM segments'),
     );
+  }
+
+  private derived<Data>({ id, key }: Pick<Content, 'id' | 'key'>, select: string): Data | undefined {
+    if (this.database.isClosed) return undefined;
+    const row = this.database.get<Summed<{ data: unknown }>>(`${select} ON content = id WHERE id = ?`, id);
+    if (!row) return undefined;
+    const { data, sum } = row;
+    const isSound = (typeof data === 'string' || data instanceof Uint8Array) && sum === checksum([key], data);
+    this.database.check(isSound, "a file's facts");
+    return data as Data;
   }
 
   private checked(content: Content, sum: number): Content {

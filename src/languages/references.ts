@@ -2,31 +2,7 @@ import { floorIndex } from '../support/collections.ts';
 import type { SourceText } from '../workspace/source-text.ts';
 import type { Captures, Match } from './captures.ts';
 import { type Span, textAt } from './facts.ts';
-
-/** The roles that the call graph reads, and their variants. `docs/graph.md` says what each means. */
-const VARIANTS = {
-  call: ['', 'new', 'decorator', 'component'],
-  use: ['', 'type'],
-  bind: ['variable', 'assign', 'parameter', 'optional', 'rest', 'receiver', 'element', 'member', 'generic'],
-  scope: ['function', 'signature', 'block', 'branch', 'loop', 'object', 'class'],
-  function: [''],
-  hoisted: [''],
-  narrow: [''],
-  returns: [''],
-  return: [''],
-  extends: [''],
-  package: [''],
-} as const;
-
-/** The number of parts that a row can have. */
-const PARTS = 5;
-
-export type Role = keyof typeof VARIANTS;
-
-/** One captured construct. Its text is read only when a question needs it. */
-export type Row = { variant: string; start: number; end: number } & {
-  [part in 'name' | 'type' | 'value' | 'body' | 'receiver']?: Span;
-};
+import { NO_ROWS, type PackedRows, packRows } from './rows.ts';
 
 export interface ImportFact {
   /** As written, without quotes. Empty in `export { a as b }`. */
@@ -44,14 +20,16 @@ export interface ImportFact {
 /** What a file uses. Stored apart from its outline, which searches read without this. */
 export interface References {
   imports: ImportFact[];
-  /** By role: for each row, its variant and parts as bits, then offsets, each counted from the one before. */
-  rows: { [role in Role]?: number[] };
+  rows: PackedRows;
 }
 
-export const NO_REFERENCES: References = { imports: [], rows: {} };
+export const NO_REFERENCES: References = { imports: [], rows: NO_ROWS };
 
 /** Files with this key import names for a whole project. */
 export const GLOBAL_IMPORT_KEY = 'import:*';
+
+/** Files with this key take all that some module has, and so can pass on a name that they never write. */
+export const WHOLE_IMPORT_KEY = 'whole:*';
 
 const MAX_ALIAS_LENGTH = 120;
 const RENAMED = /(?<![\w$])[\w$]+(?=\s*:)/g;
@@ -59,13 +37,8 @@ const WORD = /[\p{L}\p{N}_$]+/gu;
 const PATH = /^[\p{L}_$@][\p{L}\p{N}_$.:#>-]*$/u;
 
 export function extractReferences(source: SourceText, captures: Captures): References {
-  const rows: References['rows'] = {};
-  for (const role of Object.keys(VARIANTS) as Role[]) {
-    const matches = captures.of(role);
-    if (matches.length) rows[role] = pack(matches, VARIANTS[role]);
-  }
   const statements = ['import', 'export'].flatMap((role) => oneNameEach(captures.of(role), captures.of('specifier')));
-  return { imports: statements.map((match) => importFact(source, match)), rows };
+  return { imports: statements.map((match) => importFact(source, match)), rows: packRows(captures) };
 }
 
 /**
@@ -99,72 +72,6 @@ function importFact(source: SourceText, { role, variant, span, parts }: Match): 
   };
 }
 
-function pack(matches: Match[], variants: readonly string[]): number[] {
-  const numbers: number[] = [];
-  let previous = 0;
-  for (const { variant, span, parts } of matches) {
-    const head = numbers.length;
-    numbers.push(Math.max(0, variants.indexOf(variant)) << PARTS, span[0] - previous, span[1] - span[0]);
-    previous = span[0];
-    const spans = [parts.name, parts.type, parts.value, parts.body, parts.receiver];
-    for (let bit = 0; bit < PARTS; bit++) {
-      const part = spans[bit];
-      if (!part) continue;
-      numbers[head] |= 1 << bit;
-      numbers.push(part[0] - previous, part[1] - part[0]);
-    }
-  }
-  return numbers;
-}
-
-/** The rows of one role, in source order with outer constructs first. Each is unpacked when it is asked for. */
-export class Rows {
-  readonly starts: number[] = [];
-  private readonly places: number[] = [];
-  private readonly numbers: number[];
-
-  constructor(
-    { rows }: References,
-    private readonly role: Role,
-  ) {
-    const numbers = rows[role] ?? [];
-    this.numbers = numbers;
-    for (let at = 0, start = 0; at < numbers.length; at += 3) {
-      start += numbers[at + 1];
-      this.places.push(at);
-      this.starts.push(start);
-      for (let parts = numbers[at] % (1 << PARTS); parts; parts &= parts - 1) at += 2;
-    }
-  }
-
-  at(index: number): Row {
-    const { numbers } = this;
-    const start = this.starts[index];
-    const place = this.places[index];
-    const head = numbers[place];
-    let at = place + 3;
-    const part = (): Span => {
-      const from = start + numbers[at++];
-      return [from, from + numbers[at++]];
-    };
-    return {
-      variant: VARIANTS[this.role][head >> PARTS],
-      start,
-      end: start + numbers[place + 2],
-      name: head & 1 ? part() : undefined,
-      type: head & 2 ? part() : undefined,
-      value: head & 4 ? part() : undefined,
-      body: head & 8 ? part() : undefined,
-      receiver: head & 16 ? part() : undefined,
-    };
-  }
-}
-
-export function rowsOf(references: References, role: Role): Row[] {
-  const rows = new Rows(references, role);
-  return rows.starts.map((_, index) => rows.at(index));
-}
-
 /** Where the last name of `a.b.c` starts. */
 export function lastNameStart(text: string, start: number, end: number): number {
   let at = end;
@@ -185,7 +92,9 @@ export function referenceKeys(text: string, captures: Captures, { imports }: Ref
   for (const { span, parts } of captures.of('package')) keys.add(packageKey(textAt(text, parts.name ?? span)));
   for (const { module, variant, name, alias } of imports) {
     keys.add(variant === 'global' ? GLOBAL_IMPORT_KEY : importKey(module));
-    if (name) keys.add(importKey(name));
+    if (module) keys.add(specifierKey(module));
+    if (variant === 'all' || variant === 'value') keys.add(WHOLE_IMPORT_KEY);
+    if (name || variant === 'default') keys.add(importKey(name ?? variant));
     else if (variant !== '') for (const outer of module.split('.').slice(1, -1)) keys.add(importInsideKey(outer));
     if (alias) keys.add(aliasKey(name ?? lastSegment(module)));
   }
@@ -237,6 +146,19 @@ export function packageKey(name: string): string {
 export function importKey(module: string): string {
   const file = module.includes('/') ? module.slice(module.lastIndexOf('/') + 1).replace(/\..*/, '') : undefined;
   return `import:${(file ?? lastSegment(module)).toLowerCase()}`;
+}
+
+/**
+ * Of the files with an import that ends in the same two steps, where the way up counts as one: `../a/b`, `..a.b` and
+ * `x.a.b` share a key, and so do `./b` and `..b`. In `x/a/b` any part can be an alias, so only the last one counts.
+ */
+export function specifierKey(module: string): string {
+  const written = module.slice(-MAX_ALIAS_LENGTH).replace(/\?.*/, '');
+  const isPath = written.includes('/');
+  const steps = written.split(isPath ? '/' : '.').filter((step) => !/^\.*$/.test(step));
+  const [name = '', outer] = steps.reverse().map((step) => step.replace(/(?<=.)\..*/, ''));
+  if (module.startsWith('.')) return `from:${outer ?? '.'}/${name}`;
+  return `from:${isPath ? '' : (outer ?? '')}/${name}`;
 }
 
 /** Of the files that import something from inside this, as `a.Outer.Inner` does. */

@@ -3,13 +3,12 @@ import type { Config } from '../config/schema.ts';
 import type { NewContent } from '../index/batch.ts';
 import { reasonToSkipBytes } from '../index/content-rules.ts';
 import { type HeldContent, heldSnapshot } from '../index/held-snapshot.ts';
+import { unpackImports, unpackOutline } from '../index/packed-facts.ts';
 import { decodeSegment } from '../index/segment.ts';
 import type { Snapshot } from '../index/snapshot.ts';
 import { contentKey } from '../index/store.ts';
 import type { WorkerPool } from '../index/worker-pool.ts';
 import { languageIdOf } from '../languages/detect.ts';
-import type { Outline } from '../languages/facts.ts';
-import type { References } from '../languages/references.ts';
 import { decodeText, sha256 } from '../support/text.ts';
 import { isSecretFile } from '../workspace/secret-files.ts';
 import { SourceText } from '../workspace/source-text.ts';
@@ -40,18 +39,18 @@ async function parseAll(contents: NewContent[], pool: WorkerPool): Promise<Map<s
   }
   for (const batch of unseen.size ? await pool.parse([...unseen.values()]) : []) {
     const segment = decodeSegment(batch.segment);
-    for (const { outline, references, ...facts } of batch.contents) {
+    for (const { outline, imports, ...facts } of batch.contents) {
       const { bytes } = unseen.get(facts.key) as NewContent;
       const held: HeldContent = {
         ...facts,
         size: bytes.length,
         segment,
         source: new SourceText(decodeText(bytes)),
-        outline: () => JSON.parse(outline) as Outline,
-        references: () => JSON.parse(references) as References,
+        outline: () => unpackOutline(outline),
+        imports: () => unpackImports(imports),
       };
       parsed.set(facts.key, held);
-      parses.set(facts.key, held, { size: bytes.length + outline.length + references.length + 256 });
+      parses.set(facts.key, held, { size: bytes.length + outline.length + imports.length + facts.rows.length + 256 });
     }
   }
   return parsed;

@@ -9,6 +9,7 @@ import { Scope } from '../../src/graph/model/scopes.ts';
 import { Sites } from '../../src/graph/model/sites.ts';
 import { readExpression, readType } from '../../src/graph/syntax/expressions.ts';
 import { readPattern } from '../../src/graph/syntax/patterns.ts';
+import { NO_ROWS } from '../../src/languages/rows.ts';
 import { signBatch, verifyBatch } from '../../src/ledger/batch.ts';
 import { needlesOf, textQuery } from '../../src/remote/zoekt-query.ts';
 import { parseQuery } from '../../src/search/query.ts';
@@ -41,7 +42,7 @@ const QUERY = textOf([
 /** The syntax of a source with no facts from a parser, so that the scanners read all of it themselves. */
 function scan(read: typeof readType, language: string, text: string, end = text.length) {
   const file = { rules: rulesFor(language), source: { text }, scopes: [], scopeStarts: [], landmarks: new Map() };
-  const sites = new Sites(file, { imports: [], rows: {} });
+  const sites = new Sites(file, NO_ROWS);
   Object.assign(file, { top: new Scope(file, 'file', 0, Infinity), sites: () => sites });
   return read(file, [0, end]);
 }

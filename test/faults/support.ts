@@ -73,7 +73,13 @@ export async function answers(project: Project, engine = project.engine) {
   const replies = [];
   for (const [tool, args] of QUESTIONS) replies.push((await project.call(tool, args, { engine })).text);
   const snapshot = await project.snapshot(engine);
-  const files = snapshot.files.map((file) => [file.path, file.hash, snapshot.outline(file), snapshot.references(file)]);
+  const files = snapshot.files.map((file) => [
+    file.path,
+    file.hash,
+    snapshot.outline(file),
+    snapshot.imports(file),
+    snapshot.rows(file),
+  ]);
   return { replies, facts: JSON.stringify([files, snapshot.columns]) };
 }
 

@@ -13,7 +13,13 @@ async function everything(project: Project, engine = project.engine) {
   for (const query of [...WORDS, 'load the header reader']) {
     replies.push((await project.call('search_source', { query, limit: 50 }, { engine })).text);
   }
-  const files = snapshot.files.map((file) => [file.path, file.hash, snapshot.outline(file), snapshot.references(file)]);
+  const files = snapshot.files.map((file) => [
+    file.path,
+    file.hash,
+    snapshot.outline(file),
+    snapshot.imports(file),
+    snapshot.rows(file),
+  ]);
   return { files, columns: snapshot.columns, replies };
 }
 

@@ -9,7 +9,7 @@ const numbered = (count: number, write: (number: number) => string) =>
 async function factsOf(path: string, text: string) {
   const snapshot = await new Project({ [path]: text }).snapshot();
   const file = snapshot.fileAt(path);
-  return { ...snapshot.outline(file), ...snapshot.references(file) };
+  return { ...snapshot.outline(file), imports: snapshot.imports(file) };
 }
 
 test.each([

@@ -119,7 +119,7 @@ function importLines(snapshot: Snapshot, { file, unit, reach }: Item): number[] 
   const used = new Set(
     source.text.slice(source.offsetOf(unit.line), source.offsetOf(unit.endLine + 1)).match(/[\w$]+(?=[.(<])/g),
   );
-  const lines = snapshot.references(file).imports.flatMap(({ module, name, alias, span }) => {
+  const lines = snapshot.imports(file).flatMap(({ module, name, alias, span }) => {
     const [first, last] = linesOf(source, span);
     const bound = alias ?? name ?? lastSegment(module);
     return used.has(bound) && first === last && last < reach[0] ? [first] : [];

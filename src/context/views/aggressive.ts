@@ -10,7 +10,7 @@ const MAX_IMPORT_LINES = 200;
 /** The code without comments, blank lines, imports and other boilerplate. A line that holds any code stays whole. */
 export async function aggressiveRows(document: Document): Promise<Iterable<Row>> {
   const { source, path } = document;
-  const { outline, references, comments } = await document.parse();
+  const { outline, imports, comments } = await document.parse();
   const docs = outline.symbols.flatMap(({ doc }): Span[] => (doc ? [doc] : []));
   const isComment = new Uint8Array(source.text.length);
   for (const [start, end] of [...comments, ...docs]) isComment.fill(1, start, end);
@@ -20,7 +20,7 @@ export async function aggressiveRows(document: Document): Promise<Iterable<Row>>
     return false;
   };
 
-  const importLines = new Set(references.imports.map(({ line }) => line));
+  const importLines = new Set(imports.map(({ line }) => line));
   const dropped = new Set<number>();
   for (let first = 1; first <= source.lineCount; first++) {
     if (!IMPORT_START.test(source.line(first))) continue;

@@ -119,11 +119,11 @@ export function remainderRows(outline: Outline, isShown: (symbol: SymbolFact) =>
 }
 
 /** Imports, exports and structure. */
-export function mapRows({ outline, references }: Facts, source: SourceText): Row[] {
-  const imports = new Set(references.imports.map(({ module }) => module).filter(Boolean));
+export function mapRows({ outline, imports }: Facts, source: SourceText): Row[] {
+  const modules = new Set(imports.map(({ module }) => module).filter(Boolean));
   const exports = exportedNames(outline, source);
   return [
-    ...(imports.size ? [noteRow(`imports: ${[...imports].join(', ')}`, 1)] : []),
+    ...(modules.size ? [noteRow(`imports: ${[...modules].join(', ')}`, 1)] : []),
     ...(exports.length ? [noteRow(`exports: ${exports.join(', ')}`, 1)] : []),
     ...structureRows(outline),
     ...(outline.hasSyntaxErrors ? [noteRow('Not all of it parsed; symbols may be missing.', Infinity)] : []),

@@ -6,6 +6,7 @@ import { UnitIndexer } from '../../index/unit-indexer.ts';
 import { ownSpans, unitAt } from '../../index/units.ts';
 import { CALLABLE_KINDS, type Outline, type Span } from '../../languages/facts.ts';
 import { NO_REFERENCES } from '../../languages/references.ts';
+import { NO_ROWS } from '../../languages/rows.ts';
 import { LineSelector } from '../../search/line-selector.ts';
 import { parseQuery } from '../../search/query.ts';
 import { type RankedUnit, rank } from '../../search/rank.ts';
@@ -177,7 +178,8 @@ function snapshotOf({ source, path, hash, language }: Document, outline: Outline
     segment: indexer.finishSegment(),
     source,
     outline: () => outline,
-    references: () => NO_REFERENCES,
+    imports: () => [],
+    rows: NO_ROWS,
   };
   return heldSnapshot(new Map([[path, content]]));
 }

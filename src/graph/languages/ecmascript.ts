@@ -1,7 +1,7 @@
 import type { Span } from '../../languages/facts.ts';
 import { escapeRegExp } from '../../support/text.ts';
 import { type Rules, words } from '../rules.ts';
-import { findNodeModule, nodeModuleAliases } from './node-modules.ts';
+import { findNodeModule, nodeModuleAliases, nodeModulesAt } from './node-modules.ts';
 
 const BRACED = '\\s*\\{((?:[^{}]|\\{[^{}]*\\})+)\\}';
 
@@ -13,6 +13,7 @@ function documentedType(comment: string, parameter?: string): Span | undefined {
 export const ecmascript: Partial<Rules> = {
   family: 'ecmascript',
   findModule: findNodeModule,
+  modulesAt: nodeModulesAt,
   moduleAliases: nodeModuleAliases,
   exportObject: /^(module\.)?exports$/,
   unboundNames: 'scripts',

@@ -33,6 +33,12 @@ export function findNodeModule(project: ProjectFiles, fromPath: string, written:
   return undefined;
 }
 
+/** A file is named by itself, by its folder if it is the index, and by a package whose manifest may point at it. */
+export function nodeModulesAt(project: ProjectFiles, path: string): string[] {
+  const packageFolders = foldersAbove(path).filter((folder) => project.has(joinPath(folder, 'package.json')));
+  return [path, ...(/(^|\/)index\.[^/]+$/.test(path) ? [folderOf(path)] : []), ...packageFolders];
+}
+
 export function nodeModuleAliases(project: ProjectFiles): string[] {
   const settings = [...project.derived(settingsByFolder).values()];
   return [

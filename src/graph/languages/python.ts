@@ -22,6 +22,10 @@ function moduleOrFolder(project: ProjectFiles, path: string): ModuleLocation | u
   return moduleAt(project, path) ?? (project.hasFolder(path) ? { file: path } : undefined);
 }
 
+function withoutExtension(path: string): string {
+  return path.replace(/((^|\/)__init__)?\.pyi?$/, '');
+}
+
 function topLevelPackages(project: ProjectFiles): string[] {
   const packages = project.named('__init__.py').map(folderOf);
   return packages.filter((folder) => !project.has(joinPath(folderOf(folder), '__init__.py')));
@@ -50,6 +54,11 @@ export const python: Partial<Rules> = {
   submodule(project, path, name) {
     const folder = project.has(path) ? /^(.*?)\/?\b__init__\.pyi?$/.exec(path)?.[1] : path;
     return folder === undefined ? undefined : moduleOrFolder(project, joinPath(folder, name));
+  },
+  modulesAt: (_, path) => [withoutExtension(path)],
+  packagesAround(path) {
+    const folder = folderOf(withoutExtension(path));
+    return [folder, joinPath(folder, '__init__.py'), joinPath(folder, '__init__.pyi')];
   },
   importedAs: (specifier) => [specifier.split('.')[0], specifier.split('.')[0]],
   unboundNames: 'external',

@@ -1,5 +1,6 @@
 import type { Span } from '../../languages/facts.ts';
-import { type ImportFact, lastSegment, type References, type Row, Rows } from '../../languages/references.ts';
+import { type ImportFact, lastSegment } from '../../languages/references.ts';
+import { type PackedRows, type Row, Rows } from '../../languages/rows.ts';
 import { appendTo, floorIndex, groupBy, once } from '../../support/collections.ts';
 import { readPattern } from '../syntax/patterns.ts';
 import { type Binding, type FileModel, symbolOf, textOf } from './model.ts';
@@ -36,10 +37,10 @@ export class BindingReader {
   constructor(
     private readonly file: FileModel,
     private readonly bodies: (Scope | undefined)[],
-    references: References,
+    packed: PackedRows,
   ) {
-    this.rows = new Rows(references, 'bind');
-    this.hoisted = new Set(new Rows(references, 'hoisted').starts);
+    this.rows = new Rows(packed, 'bind');
+    this.hoisted = new Set(new Rows(packed, 'hoisted').starts);
     file.declarations = file.symbols.map(({ name, span: [start, end] }, symbol) => {
       const body = bodies[symbol];
       const scope = body?.parent ?? scopeAround(file, start, end);

@@ -1,5 +1,5 @@
 import { CALLABLE_KINDS, type Span, type SymbolKind, TYPE_KINDS } from '../../languages/facts.ts';
-import { type References, rowsOf } from '../../languages/references.ts';
+import { type PackedRows, rowsOf } from '../../languages/rows.ts';
 import { appendTo, floorIndex } from '../../support/collections.ts';
 import type { Binding, FileModel } from './model.ts';
 
@@ -57,7 +57,7 @@ function bodyKind(kind: SymbolKind): Scope['kind'] | undefined {
 }
 
 /** Nests the file's scopes. Returns the body of each symbol that has one, by symbol index. */
-export function addScopes(file: FileModel, references: References): (Scope | undefined)[] {
+export function addScopes(file: FileModel, packed: PackedRows): (Scope | undefined)[] {
   const { symbols, source } = file;
   const scopes: Scope[] = [];
   const byEnd = new Map<number, Scope[]>();
@@ -75,7 +75,7 @@ export function addScopes(file: FileModel, references: References): (Scope | und
   const bodyStarts = new Map(bodies.map((scope, index) => [scope, symbols[index].bodyStart]));
 
   const signatures: Scope[] = [];
-  for (const { variant, start, end, body } of [...rowsOf(references, 'function'), ...rowsOf(references, 'scope')]) {
+  for (const { variant, start, end, body } of [...rowsOf(packed, 'function'), ...rowsOf(packed, 'scope')]) {
     const kind = variant === '' || variant === 'signature' ? 'function' : (variant as Scope['kind']);
     const isOwnBody = (scope: Scope): boolean => {
       const bodyStart = bodyStarts.get(scope);

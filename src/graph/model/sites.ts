@@ -1,4 +1,5 @@
-import { lastNameStart, type References, type Row, Rows } from '../../languages/references.ts';
+import { lastNameStart } from '../../languages/references.ts';
+import { type PackedRows, type Row, Rows } from '../../languages/rows.ts';
 import { floorIndex } from '../../support/collections.ts';
 import { type FileModel, isCall, isConstructorReference, type Site, type SiteKind } from './model.ts';
 import { scopeAt } from './scopes.ts';
@@ -17,10 +18,10 @@ export class Sites {
 
   constructor(
     private readonly file: FileModel,
-    references: References,
+    packed: PackedRows,
   ) {
-    this.calls = new Rows(references, 'call');
-    this.uses = new Rows(references, 'use');
+    this.calls = new Rows(packed, 'call');
+    this.uses = new Rows(packed, 'use');
     const nameStarts: number[] = [];
     const starts: number[] = [];
     for (let index = 0; index < this.calls.starts.length + this.uses.starts.length; index++) {

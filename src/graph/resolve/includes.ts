@@ -32,7 +32,7 @@ export class Includes {
     const { snapshot } = this.files;
     const file = snapshot.fileAt(path);
     if (!file) return [];
-    return snapshot.references(file).imports.flatMap(({ module, variant }) => {
+    return snapshot.imports(file).flatMap(({ module, variant }) => {
       const location = variant === '' ? this.files.moduleAt(file, module) : undefined;
       return location && 'file' in location ? location.file : [];
     });

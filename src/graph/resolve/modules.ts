@@ -1,4 +1,5 @@
-import { GLOBAL_IMPORT_KEY, type ImportFact, lastSegment } from '../../languages/references.ts';
+import { termOf } from '../../index/words.ts';
+import { GLOBAL_IMPORT_KEY, type ImportFact, lastSegment, WHOLE_IMPORT_KEY } from '../../languages/references.ts';
 import { folderOf, nearest } from '../languages/paths.ts';
 import { type Binding, type FileModel, symbolOf } from '../model/model.ts';
 import type { ModuleLocation } from '../rules.ts';
@@ -9,6 +10,9 @@ import { memberOf } from './members.ts';
 import { remember } from './memo.ts';
 import { choose, lookUp } from './names.ts';
 import { external, packageAt, type Reference, unionOf, type Value, valueReference, type Wanted } from './values.ts';
+
+// A name of this shape is indexed as one term.
+const WHOLE_WORD = /^_*[a-z]\w{0,62}[a-z\d]_*$/i;
 
 export function moduleValue(from: FileModel, specifier: string): Value {
   const { rules, path, workspace } = from;
@@ -55,15 +59,17 @@ export function importedReference(binding: Binding, wanted: Wanted): Reference |
 }
 
 export function moduleMember(path: string, name: string, wanted: Wanted, from: FileModel): Reference | undefined {
-  const { workspace, rules } = from;
-  const file = workspace.model(path);
-  const submodule = (): Reference | undefined => {
-    const location = workspace.fromFiles(from, `${path}\n${name}`, (project) => rules.submodule?.(project, path, name));
-    return location && valueReference(valueAt(from, location), 'import');
-  };
+  const file = from.workspace.model(path);
   // A package that imports its own submodule would otherwise find that very import.
-  const own = file === from ? submodule() : undefined;
-  return own ?? (file && remember(file, `member ${wanted} ${name}`, () => exported(file, name, wanted))) ?? submodule();
+  const own = file === from ? submoduleOf(path, name, from) : undefined;
+  const found = own ?? (file && remember(file, `member ${wanted} ${name}`, () => exported(file, name, wanted)));
+  return found ?? submoduleOf(path, name, from);
+}
+
+function submoduleOf(path: string, name: string, from: FileModel): Reference | undefined {
+  const { workspace, rules } = from;
+  const location = workspace.fromFiles(from, `${path}\n${name}`, (project) => rules.submodule?.(project, path, name));
+  return location && valueReference(valueAt(from, location), 'import');
 }
 
 function exported(file: FileModel, name: string, wanted: Wanted): Reference | undefined {
@@ -147,10 +153,21 @@ function throughWildcards(file: FileModel, imports: ImportFact[], name: string, 
     if (isEnum && wanted === 'type') continue;
     const source = moduleValue(file, module);
     if (isEnum && source.kind === 'class' && !source.scope.names?.has(name)) continue;
-    const found = memberOf(source, name, wanted, file);
+    const found =
+      source.kind === 'module' && cannotExport(source.path, name, file)
+        ? submoduleOf(source.path, name, file)
+        : memberOf(source, name, wanted, file);
     if (found?.bindings.length || found?.value?.kind === 'module') return { ...found, reason: 'import' };
   }
   return undefined;
+}
+
+/** A package can pass on hundreds of modules whole. The index tells which of them need not be read for a name. */
+function cannotExport(path: string, name: string, from: FileModel): boolean {
+  const { workspace } = from;
+  const file = workspace.snapshot.fileAt(path);
+  if (!file || !WHOLE_WORD.test(name)) return false;
+  return [termOf(name), WHOLE_IMPORT_KEY].every((key) => !workspace.holders(from, key).has(file));
 }
 
 /** The type that a package name spells, as in an import of a nested or static member. */

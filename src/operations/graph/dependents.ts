@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import type { Graph } from '../../graph/graph.ts';
-import { type Importer, importersOf } from '../../graph/importers.ts';
-import { importsOf } from '../../graph/imports.ts';
+import { importersOf } from '../../graph/importers.ts';
+import { type Importer, importsOf } from '../../graph/imports.ts';
 import { rulesFor } from '../../graph/languages/index.ts';
 import { folderOf } from '../../graph/languages/paths.ts';
 import { filesAt } from '../../graph/lookup.ts';
@@ -115,7 +115,7 @@ function filesNamed({ snapshot, workspace }: Graph, written: string): IndexedFil
 
 function importersOfOutside({ snapshot }: Graph, module: string): Importer[] {
   return snapshot.filesWith(importKey(module)).flatMap((file) => {
-    const facts = snapshot.references(file).imports.filter((fact) => fact.module === module);
+    const facts = snapshot.imports(file).filter((fact) => fact.module === module);
     return facts.length ? [{ path: file.path, facts }] : [];
   });
 }
