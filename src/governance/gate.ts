@@ -28,7 +28,7 @@ export class Gate {
 
   /** Throws the reason why this agent may not make this call. */
   admit(agent: Agent, request: Request, settings: Settings): void {
-    for (const rule of rulesFor(this.database, agent.names)) {
+    for (const rule of rulesFor(this.database, agent.id)) {
       const refusal = refusalBy(rule, agent, request);
       if (refusal) throw new PithError(refusal.code, `${refusal.text}${rule.reason ? ` Reason: ${rule.reason}` : ''}`);
     }

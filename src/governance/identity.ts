@@ -16,8 +16,6 @@ export interface Identity {
 export interface Agent {
   /** `worker`, `agent-3f9a2c1b`, `cli`, or one of the last two with `/subagent`. */
   id: string;
-  /** The names under which a rule reaches it: its own, its server's, and its bare subagent name. */
-  names: string[];
   /** Whether others may go by the same id, as all anonymous commands do. */
   isShared: boolean;
 }
@@ -54,12 +52,12 @@ export function randomName(): string {
 /** `subagent` is the `agent_id` argument, which counts only where the environment names nobody. */
 export function agentOf({ agentId, connectionId }: Identity, surface: string, subagent?: unknown): Agent {
   const name = subagent === undefined || subagent === null ? undefined : checkedName(subagent, 'agent_id');
-  if (agentId) return { id: checkedName(agentId, 'PITH_AGENT_ID'), names: [agentId], isShared: false };
+  if (agentId) return { id: checkedName(agentId, 'PITH_AGENT_ID'), isShared: false };
   const base = connectionId ? `agent-${connectionId}` : surface;
   // Replies name the caller in full, and it may pass that name back.
-  if (name === undefined || name === base) return { id: base, names: [base], isShared: !connectionId };
+  if (name === undefined || name === base) return { id: base, isShared: !connectionId };
   const bare = name.startsWith(`${base}/`) ? checkedName(name.slice(base.length + 1), 'agent_id') : name;
-  return { id: `${base}/${bare}`, names: [`${base}/${bare}`, base, bare], isShared: false };
+  return { id: `${base}/${bare}`, isShared: false };
 }
 
 export function checkedName(name: unknown, source: string): string {

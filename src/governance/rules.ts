@@ -35,14 +35,10 @@ export function ruleFor(database: Database, agent: string): Rule {
   return row ? fromRow(row) : UNRESTRICTED;
 }
 
-/** The rules that reach an agent, the emergency halt first. */
-export function rulesFor(
-  database: Database,
-  [own, server = own, subagent = own]: string[],
-): (Rule & { agent: string })[] {
-  return database
-    .all<Row>('SELECT * FROM rules WHERE agent IN (?, ?, ?, ?) ORDER BY agent', EVERYONE, own, server, subagent)
-    .map(fromRow);
+/** The rules that reach an agent, the emergency halt first. `team/tests` also answers to `team` and to `tests`. */
+export function rulesFor(database: Database, agent: string): (Rule & { agent: string })[] {
+  const sql = "SELECT * FROM rules WHERE agent = ? OR instr('/' || ? || '/', '/' || agent || '/') ORDER BY agent";
+  return database.all<Row>(sql, EVERYONE, agent).map(fromRow);
 }
 
 export function changeRule(database: Database, agent: string, change: Partial<Rule>): Rule {
@@ -70,7 +66,7 @@ export function listAgents(database: Database): AgentStatus[] {
     EVERYONE,
   );
   return rows.map((row) => {
-    const rules = rulesFor(database, [row.agent, ...row.agent.split('/')]).filter(({ agent }) => agent !== EVERYONE);
+    const rules = rulesFor(database, row.agent).filter(({ agent }) => agent !== EVERYONE);
     const { policy, tools, reason } = rules.find(({ agent }) => agent === row.agent) ?? rules[0] ?? UNRESTRICTED;
     return { ...row, state: stateOf(rules), policy, tools, reason };
   });

@@ -132,6 +132,19 @@ test('a rule on a server binds its subagents, and one on a subagent only that', 
   expect(await codes()).toEqual(Array(3).fill('agent_paused'));
 });
 
+test.each([
+  ['team', { agentId: 'team/worker' }, undefined],
+  ['worker', { agentId: 'team/worker' }, undefined],
+  ['tests', { connectionId: 'one' }, 'tests/unit'],
+])('a pause of %s binds the agent that the status shows as paused by it', async (name, identity, agent_id) => {
+  const { project, control } = governed();
+  const search = async (caller: object) => (await agent(project, caller)('memory_search', { agent_id })).code;
+  await search(identity);
+  await control('pause', name);
+  expect((await control('status', name)).said).toMatch(/\/\w+: paused/);
+  expect([await search(identity), await search({ agentId: `${name}2` })]).toEqual(['agent_paused', undefined]);
+});
+
 test('policies go by what a call does, also through call_tool', async () => {
   const { control, worker } = governed();
   const attempts = {
