@@ -1,4 +1,5 @@
 import type { ShapeName, UserFilter } from '../config/shell.ts';
+import { programName, withoutLaunchers } from './launchers.ts';
 
 /** With `when`, it is made only in a text that matches. */
 export type Rewrite = readonly [pattern: RegExp, replacement: string, when?: RegExp];
@@ -50,5 +51,8 @@ export function matchesAny(patterns: readonly RegExp[] | undefined, line: string
 
 export function compileUserFilter({ command, shape, drop, keep }: UserFilter): Filter {
   const compile = (sources: string[]): RegExp[] => sources.map((source) => new RegExp(source));
-  return { name: command, shape, commands: [command], drop: compile(drop), keep: compile(keep) };
+  // A command line is matched without its path and launchers, so the user's pattern must lose them too.
+  const [programs, ...words] = command.split(' ');
+  const pattern = withoutLaunchers([programs.split('|').map(programName).join('|'), ...words]).join(' ');
+  return { name: command, shape, commands: [pattern], drop: compile(drop), keep: compile(keep) };
 }

@@ -2,7 +2,7 @@ import type { UserFilter } from '../config/shell.ts';
 import { plainSequence } from './command-line.ts';
 import { compileUserFilter, type Filter } from './filter.ts';
 import { FILTERS } from './filters/index.ts';
-import { PACKAGE_RUNNER, programName, withoutLaunchers } from './launchers.ts';
+import { PACKAGE_RUNNER, withoutLaunchers } from './launchers.ts';
 import { SHAPES } from './shapes/index.ts';
 
 export interface Recognised {
@@ -45,25 +45,25 @@ function printingCommands(line: string): string[][] {
 function recogniseCommand([program, ...args]: string[], filters: Filter[]): Recognised | undefined {
   const flags = args.join(' ');
   if (ASKS_FOR_DATA.test(flags) || NEVER_ENDS.test(flags)) return undefined;
-  const operands = args.filter((arg, at) => !/^[-+]/.test(arg) && !VALUED_FLAG.test(args[at - 1] ?? ''));
+  const operands = operandsOf(args);
   for (const filter of filters) {
     const pattern = filter.commands.find((candidate) => {
-      if (!candidate.includes(program)) return false;
       const [name, ...words] = candidate.split(' ');
-      if (
-        !name.split('|').some((option) => option === program || (name.includes('/') && programName(option) === program))
-      )
-        return false;
-      return words.every((word, at) => {
-        const places = filter.hasGoals || word.startsWith('-') ? args : operands.slice(at, at + 1);
-        return places.some((arg) => matchesWord(word, arg));
-      });
+      return (
+        matchesWord(name, program) &&
+        words.every((word) => args.some((arg) => matchesWord(word, arg))) &&
+        (filter.hasGoals || operandsOf(words).every((word, at) => matchesWord(word, operands[at] ?? '')))
+      );
     });
     if (pattern) return filter.unless?.test(flags) ? undefined : { filter, pattern };
   }
   if (!PACKAGE_RUNNER.test(program) || operands.length === 0) return undefined;
   const rest = args.slice(args.indexOf(operands[0]));
   return recogniseCommand(rest[0] === 'exec' ? withoutLaunchers([program, ...rest]) : rest, filters);
+}
+
+function operandsOf(args: string[]): string[] {
+  return args.filter((arg, at) => !/^[-+]/.test(arg) && !VALUED_FLAG.test(args[at - 1] ?? ''));
 }
 
 export function matchesWord(pattern: string, word: string): boolean {

@@ -307,3 +307,18 @@ describe('recognising commands', () => {
     '',
   ])('%s passes through', (command) => expect(filterOf(command)).toBe(''));
 });
+
+test.each([
+  ['python3 build.py', 'python3 build.py --fast', 'python3 other.py'],
+  ['python -m site_builder', '.venv/bin/python3 -m site_builder', 'python -m other'],
+  ['npx deploy staging', 'npx deploy staging', 'npx deploy production'],
+  ['gradlew publish', './gradlew publish', './gradlew run'],
+  ['./ship|bin/deploy now', './ship now', './ship later'],
+  ['deploy*', 'bin/deploy-site', 'redeploy'],
+  ['deploy --env staging', 'deploy --env staging', 'deploy --env production'],
+  ['deploy -n shop up', 'deploy up -n shop', 'deploy up -n blog'],
+])("a user's filter for %j takes %j, and not %j", (command, taken, other) => {
+  const filters = [{ command, shape: 'build' as const, drop: [], keep: [] }];
+  const names = (line: string) => recognise(line, filters).map(({ filter }) => filter.name);
+  expect([names(taken), names(other)]).toEqual([[command], []]);
+});
