@@ -170,6 +170,14 @@ describe('meaning is not dropped or spliced', () => {
     ),
   );
 
+  test('a diff is the same with diff.suppressBlankEmpty', () => {
+    const context = ' an unchanged line of some length\n'.repeat(8);
+    const output = `diff --git a/a b/a\n@@ -1,20 +1,20 @@\n-a\n+b\n \n${context} \n-c\n+d\n${context}`;
+    const body = (diff: string) => shown({ command: 'git diff', output: diff }).replace(/sh:\d+/, '');
+    expect(body(output)).toContain('@@ -11 +11 @@\n \n-c');
+    expect(body(output.replaceAll('\n \n', '\n\n'))).toBe(body(output));
+  });
+
   test('a lock file is counted, unless it is asked for', () => {
     const output = diffOf('package-lock.json', 'new');
     expect(shown({ command: 'git diff', output })).toContain('2 changed lines of a lock file');

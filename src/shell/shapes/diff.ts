@@ -32,11 +32,15 @@ export function trimDiff(lines: string[], context: number): string[] {
 
 /** Read by the header's counts, because a removed line such as `-- a/b` looks like a header itself. */
 function hunkBody(lines: string[], start: number, oldCount: number, newCount: number): string[] {
-  let end = start;
-  for (let left = oldCount + newCount; left > 0 && /^[-+ \\]/.test(lines[end] ?? ''); end++) {
-    left -= isChange(lines[end]) ? 1 : lines[end].startsWith(' ') ? 2 : 0;
+  const body: string[] = [];
+  for (let left = oldCount + newCount; left > 0 && start + body.length < lines.length; ) {
+    // With `diff.suppressBlankEmpty`, an empty line of context lacks its space.
+    const line = lines[start + body.length] || ' ';
+    if (!/^[-+ \\]/.test(line)) break;
+    left -= isChange(line) ? 1 : line.startsWith(' ') ? 2 : 0;
+    body.push(line);
   }
-  return lines.slice(start, end);
+  return body;
 }
 
 function trimHunk(body: string[], oldStart: number, newStart: number, scope: string, context: number): string[] {
