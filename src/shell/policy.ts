@@ -28,6 +28,9 @@ const INDIRECT =
 
 const HARMLESS_VARIABLE = /^(CI|DEBUG|NODE_ENV|NO_COLOR|FORCE_COLOR|LANG|LC_ALL|TZ|RUST_BACKTRACE|RUST_LOG)$/;
 const SEARCHES_TEXT = /^(grep|rg|git|echo)$/;
+const PLAIN_SEARCH_FLAGS = /^-[rnilwvcxoEFHI]+$/;
+/** `-e`, `-f`, `--regexp`, `--file` and `--files`, which may stand anywhere and be abbreviated. */
+const MOVES_PATTERN = /^-(\w*[ef]|-(r|f))/;
 const WRITING_FILES = '>';
 const EXPANSION_TIMEOUT_MS = 5000;
 /** Each takes a run of bash, during which a server answers nobody. */
@@ -117,7 +120,7 @@ class Checker {
     if (INDIRECT.test([basename(program), ...rest].join(' '))) {
       throw refusal(`${shown} can run other commands unchecked; write those out plainly.`);
     }
-    for (const argument of rest) this.checkArgument(argument, SEARCHES_TEXT.test(program));
+    for (const argument of argumentsBesidePattern(words)) this.checkArgument(argument, SEARCHES_TEXT.test(program));
   }
 
   /** A path may also be part of an argument: `--out=PATH`, `-oPATH`, `HEAD:PATH`, `@PATH`. */
@@ -160,6 +163,15 @@ class Checker {
       throw refusal(`${clip(word.text, 80)} could not be expanded: its folder is missing, or it stands for too much.`);
     }
   }
+}
+
+/** A pattern such as `process.env` is no path. It is left out only where no flag could make a file of it. */
+function argumentsBesidePattern([program, ...args]: string[]): string[] {
+  const isGitGrep = program === 'git' && args[0] === 'grep';
+  if (!(isGitGrep || program === 'grep' || program === 'rg') || args.some((arg) => MOVES_PATTERN.test(arg)))
+    return args;
+  const first = args.findIndex((arg, at) => at >= +isGitGrep && !PLAIN_SEARCH_FLAGS.test(arg));
+  return args.filter((arg, at) => at !== first || arg.startsWith('-'));
 }
 
 function isSubstituted(word: SyntaxNode): boolean {

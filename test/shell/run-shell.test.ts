@@ -51,6 +51,9 @@ describe.skipIf(process.platform === 'win32')('run_shell', () => {
     ['echo "lines: $(wc -l < src/a.txt)"', 'lines: 2'],
     ['CI=1 grep -c /api/users src/a.txt 2>/dev/null || echo none', '0\nnone'],
     ["echo 'rm -rf $HOME; `x`'", 'rm -rf $HOME; `x`'],
+    ['grep -rc process.env src || echo none', 'src/a.txt:0\nnone'],
+    ["grep -n '..' src/a.txt", '1:one\n2:two'],
+    ['git grep -n credentials || echo none', 'none'],
     ['cat', ''],
   ])('%s runs', async (command, output) => {
     const { structured } = await shellProject().run(command);
@@ -92,6 +95,12 @@ describe.skipIf(process.platform === 'win32')('run_shell', () => {
     ['cd src; ls', 'cd is allowed only'],
     ['cat .en?', 'withheld'],
     ['git show HEAD:.env', 'withheld'],
+    ['grep -n KEY .env', 'withheld'],
+    ['grep .env -ne KEY', 'withheld'],
+    ['grep .env --reg=KEY', 'withheld'],
+    ['grep -nf .env src/a.txt', 'withheld'],
+    ['grep --exclude-from .env -r KEY', 'withheld'],
+    ['git grep KEY -- .env', 'withheld'],
     ['echo "', 'not valid bash'],
   ])('%s is refused before anything runs', async (command, reason) => {
     const { project, run } = shellProject();
