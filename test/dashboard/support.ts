@@ -1,7 +1,8 @@
 import type { Project } from '../support/project.ts';
 import { startServer } from '../support/servers.ts';
 
-export const ADMIN_TOKEN = 'admin-token-of-the-test';
+/** With the signs of base64, as `openssl rand` prints them. */
+export const ADMIN_TOKEN = 'admin+token/of+the/test=';
 export const MARKUP = '<img src=x onerror=alert(1)>';
 
 /** The built command, and a client of its API. */

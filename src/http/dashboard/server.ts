@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { createServer } from 'node:http';
+import { unescape as percentDecoded } from 'node:querystring';
 import { getRequestListener } from '@hono/node-server';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
@@ -73,7 +74,9 @@ export async function serveDashboard(
       const input: unknown = await req.json().catch(() => {
         throw new PithError('invalid_argument', 'The body is not JSON.');
       });
-      const output = await perform(req.param('action'), input, req.header('pith-admin-token'), req.raw.signal);
+      // The page escapes it, as a header cannot hold every character.
+      const adminToken = percentDecoded(req.header('pith-admin-token') ?? '') || undefined;
+      const output = await perform(req.param('action'), input, adminToken, req.raw.signal);
       return json((output ?? null) as object | null);
     })
     .get('/launch/:ticket', ({ req, redirect }) => redirect(tickets.delete(req.param('ticket')) ? entrance : '/'))
