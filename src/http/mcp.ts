@@ -7,6 +7,7 @@ import { createServer, type ServerOptions } from '../mcp/server.ts';
 import { accountListing } from '../operations/accounting.ts';
 import type { Engine } from '../operations/engine.ts';
 import { callOperation } from '../operations/pipeline.ts';
+import { decodeText } from '../support/text.ts';
 import { offerSessionId, RunningCalls } from './cancellation.ts';
 import { type NodeEnv, refusal, requireOwnOrigin, requireToken } from './guard.ts';
 import { listen } from './listen.ts';
@@ -33,7 +34,7 @@ export async function serveOnHttp(
     const server: Server = createServer(
       {
         surface: 'http',
-        identity: { agentId: agentId ?? (request?.headers.get('pith-agent-id') || undefined), firstAdminToken },
+        identity: { agentId: agentId ?? agentNamedIn(request), firstAdminToken },
         call: (session, name, args, id) =>
           running.track(server, request, id, callOperation(engine, session, name, args)),
         onListed: (text) => void accountListing(engine, text),
@@ -54,4 +55,9 @@ export async function serveOnHttp(
   // A failure here comes again, with its reason, in the reply to the first call.
   engine.warm(options.folder).catch(() => {});
   return `${url}/mcp`;
+}
+
+/** Headers are read as Latin-1, which is how JavaScript clients write them. Others write UTF-8. */
+function agentNamedIn(request: Request | undefined): string | undefined {
+  return decodeText(Buffer.from(request?.headers.get('pith-agent-id') ?? '', 'latin1')) || undefined;
 }

@@ -120,6 +120,18 @@ test('block outlasts resume and frees locks; a halt binds all but leaves other r
   expect((await worker('memory_search')).code).toBeUndefined();
 });
 
+test.each(['utf8', 'latin1'] as const)('a rule binds an accented name that a header holds in %s', async (encoding) => {
+  const { project, control } = governed();
+  const { address } = await startServer(project, ['serve', '--http', '--port', '0'], { env: { PITH_TOKEN: 'token' } });
+  const http = new Client({ name: 'test', version: '1' });
+  const headers = { Authorization: 'Bearer token', 'Pith-Agent-Id': Buffer.from('José', encoding).toString('latin1') };
+  await http.connect(new StreamableHTTPClientTransport(new URL(address), { requestInit: { headers } }));
+  project.onEnd(() => http.close());
+  await control('pause', 'José');
+  const { content } = await http.callTool({ name: 'search_source', arguments: { query: 'charge' } });
+  expect(content[0].text).toContain('paused José');
+});
+
 test('a rule on a server binds its subagents, and one on a subagent only that', async () => {
   const { project, control } = governed();
   const codes = () =>
