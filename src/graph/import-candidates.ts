@@ -36,6 +36,7 @@ export function importCandidates({ workspace, rules }: FileModel): Finder {
       holding(specifierKey(`./${name}`), folder),
       holding(specifierKey(`./${posix.basename(folder)}/${name}`)),
       holding(specifierKey(`/${name}`)),
+      holding(specifierKey(posix.parse(name).name)),
     ];
   };
   const byName = (path: string): IndexedFile[][] => [
@@ -51,6 +52,12 @@ export function importCandidates({ workspace, rules }: FileModel): Finder {
 /** How a specifier that leads to a path may end. */
 export function spellingsOf(path: string, { linksDefinitions }: Rules): string[] {
   return [`/${path}`, ...(linksDefinitions ? [] : path.split('/').slice(0, -1)), ''];
+}
+
+/** The files of other languages in which an import may spell a file's name, as a script's does a style sheet's. */
+export function foreignCandidates({ workspace: { snapshot }, rules, path }: FileModel): IndexedFile[] {
+  const naming = [...snapshot.filesWith(importKey(`/${path}`)), ...namingBare(snapshot, posix.basename(path))];
+  return [...new Set(naming)].filter((file) => !isKin(file, rules));
 }
 
 /** The key of an import with no folder, such as `"cart.h"`, tells only its extension. Its words tell the rest. */

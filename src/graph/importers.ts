@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { IndexedFile } from '../index/snapshot.ts';
 import { TYPE_KINDS } from '../languages/facts.ts';
 import { type ImportFact, importInsideKey, importKey } from '../languages/references.ts';
-import { importCandidates, spellingsOf } from './import-candidates.ts';
+import { foreignCandidates, importCandidates, spellingsOf } from './import-candidates.ts';
 import { type Importer, importsOf, moduleOf } from './imports.ts';
 import { isKin } from './languages/index.ts';
 import type { FileModel } from './model/model.ts';
@@ -12,6 +12,18 @@ import type { Shortlist } from './shortlist.ts';
 
 /** The files that import a file, or its whole package, with where they do. */
 export function importersOf(target: FileModel, shortlist: Shortlist): Importer[] {
+  return [...kinImporters(target, shortlist), ...foreignImporters(target)];
+}
+
+function foreignImporters(target: FileModel): Importer[] {
+  const { workspace, path } = target;
+  return foreignCandidates(target).flatMap((file) => {
+    const facts = workspace.snapshot.imports(file).filter((fact) => moduleOf(workspace, file, fact) === path);
+    return facts.length ? [{ path: file.path, facts }] : [];
+  });
+}
+
+function kinImporters(target: FileModel, shortlist: Shortlist): Importer[] {
   const { rules, symbols } = target;
   if (rules.packages !== 'declared' && !rules.modulePaths) return importersOfModule(target, shortlist);
   const packages = symbols.map(({ span }) => packageAt(target, span[0]));

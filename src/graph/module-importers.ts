@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { IndexedFile } from '../index/snapshot.ts';
-import { type ImportFact, importKey, WHOLE_IMPORT_KEY } from '../languages/references.ts';
+import { EXPORT_LIST_KEY, type ImportFact, importKey, WHOLE_IMPORT_KEY } from '../languages/references.ts';
 import { appendTo } from '../support/collections.ts';
 import { importCandidates } from './import-candidates.ts';
 import { type Importer, importsOf, moduleOf } from './imports.ts';
@@ -57,6 +57,7 @@ function reachOf(target: FileModel): { files: Set<IndexedFile>; names: Set<strin
   const names = namesHeldBy(target);
   const passers = new Set([path, ...(rules.packagesAround?.(path) ?? [])]);
   const takesAll = new Set(snapshot.filesWith(WHOLE_IMPORT_KEY));
+  const listsExports = new Set(snapshot.filesWith(EXPORT_LIST_KEY));
 
   const notePassing = (file: IndexedFile): void => {
     const imports = snapshot.imports(file);
@@ -66,9 +67,11 @@ function reachOf(target: FileModel): { files: Set<IndexedFile>; names: Set<strin
       const [, member] = importedPath(fact, target);
       const isWhole = fact.variant === 'all' || fact.variant === 'value';
       if (module !== path && !isWhole && !names.has(member ?? '')) continue;
-      const exported = rules.exportObject && !isWhole ? exportsOf(fact, imports) : [fact];
-      if (exported.length) passers.add(file.path);
-      for (const { alias } of exported) if (alias) names.add(alias);
+      const renamings = renamingsOf(fact, imports);
+      const mayPassOn = !rules.exportObject || isWhole || fact.isExport || listsExports.has(file);
+      if (!mayPassOn && renamings.length === 0) continue;
+      passers.add(file.path);
+      for (const { name, alias = name } of [fact, ...renamings]) if (alias) names.add(alias);
     }
   };
 
@@ -90,7 +93,9 @@ function reachOf(target: FileModel): { files: Set<IndexedFile>; names: Set<strin
 
 function namesHeldBy({ rules, path, top, exports, bindings }: FileModel): Set<string> {
   if (rules.packages === 'folder') return new Set();
-  const declared = [...(top.names ?? []), ...exports].filter(([, group]) => group.some(({ imported }) => !imported));
+  const declared = [...(top.names ?? []), ...exports].filter(([, group]) =>
+    group.some(({ imported }) => !imported?.module),
+  );
   return new Set([
     posix.basename(path.replace(/(\/(__init__|index|init))?\.[^/]+$/, '')),
     ...declared.map(([name]) => name || 'default'),
@@ -99,10 +104,7 @@ function namesHeldBy({ rules, path, top, exports, bindings }: FileModel): Set<st
   ]);
 }
 
-/** Where exports are explicit: the statements that give others what `fact` brings in. */
-function exportsOf(fact: ImportFact, imports: ImportFact[]): ImportFact[] {
-  if (fact.isExport) return [fact];
-  const local = fact.alias ?? fact.name;
-  const passing = imports.filter(({ isExport, module, name }) => isExport && !module && name === local);
-  return passing.length ? [fact, ...passing] : [];
+/** Each `export { a as b }` of what `fact` brings in. */
+function renamingsOf(fact: ImportFact, imports: ImportFact[]): ImportFact[] {
+  return imports.filter(({ isExport, module, name }) => isExport && !module && name === (fact.alias ?? fact.name));
 }

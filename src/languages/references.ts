@@ -31,6 +31,9 @@ export const GLOBAL_IMPORT_KEY = 'import:*';
 /** Files with this key take all that some module has, and so can pass on a name that they never write. */
 export const WHOLE_IMPORT_KEY = 'whole:*';
 
+/** Files with this key have an `export { a }`, which can pass on what they import and leaves no fact. */
+export const EXPORT_LIST_KEY = 'export:*';
+
 const MAX_ALIAS_LENGTH = 120;
 const RENAMED = /(?<![\w$])[\w$]+(?=\s*:)/g;
 const WORD = /[\p{L}\p{N}_$]+/gu;
@@ -90,6 +93,8 @@ export function referenceKeys(text: string, captures: Captures, { imports }: Ref
     else for (const name of textAt(text, span).match(WORD) ?? []) keys.add(subtypeKey(name));
   }
   for (const { span, parts } of captures.of('package')) keys.add(packageKey(textAt(text, parts.name ?? span)));
+  if (captures.of('export').some(({ variant, parts }) => variant === 'list' && !parts.module))
+    keys.add(EXPORT_LIST_KEY);
   for (const { module, variant, name, alias } of imports) {
     keys.add(variant === 'global' ? GLOBAL_IMPORT_KEY : importKey(module));
     if (module) keys.add(specifierKey(module));

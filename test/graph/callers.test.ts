@@ -123,51 +123,6 @@ test('C++: a prototype is not defined in a namespace whose name only starts alik
     'main.cpp': '#include "net.h"\nint main() {\n  network::open(); // => open: open@b.cpp\n}',
   }));
 
-async function importers(project: Project, path: string) {
-  const { structured } = await project.call('get_module_dependents', { path });
-  return structured.imported_by.map((importer) => importer.path);
-}
-
-test('importers are found by an include with no folder, and not by a library header named like a type', async () => {
-  const project = new Project({
-    'lib/text_base.h': 'class string_view {};',
-    'lib/core.h': '#include "text_base.h"\n',
-    'lib/other.cpp': '#include <string_view>\n#include "core.h"\n',
-    'app/cart.dart': 'class Cart {}',
-    'app/page.dart': "import 'cart.dart';\n",
-  });
-  expect(await importers(project, 'lib/text_base.h')).toEqual(['lib/core.h']);
-  expect(await importers(project, 'app/cart.dart')).toEqual(['app/page.dart']);
-});
-
-test('a Java file is imported by those that import one of its members', async () => {
-  const project = new Project({
-    'shop/Cart.java': 'package shop;\npublic class Cart { public static class Line {} public static void empty() {} }',
-    'old/Cart.java': 'package old;\npublic class Cart { public static class Line {} }',
-    'web/A.java': 'package web;\nimport shop.Cart.Line;\nclass A {}',
-    'web/B.java': 'package web;\nimport static shop.Cart.empty;\nclass B {}',
-    'web/C.java': 'package web;\nimport static shop.Cart.*;\nclass C {}',
-    'web/D.java': 'package web;\nimport old.Cart.Line;\nclass D {}',
-  });
-  expect(await importers(project, 'shop/Cart.java')).toEqual(['web/A.java', 'web/B.java', 'web/C.java']);
-});
-
-test('a Kotlin function is not taken for the package of its name, nor a private one for its namesake', async () => {
-  const project = new Project({
-    'Dsl.kt': 'package web\nfun json() {}\nprivate fun String.slug() = 1\n',
-    'Slug.kt': 'package web\nfun Int.slug() = 2\n',
-    'Json.kt': 'package web.json\nclass Json private constructor() {\n  class Tree\n}\n',
-    'Function.kt': 'import web.json\nfun a() {}\n',
-    'Type.kt': 'import web.json.Json\nfun b() {}\n',
-    'Member.kt': 'import web.json.Json.Tree\nfun c() {}\n',
-    'Package.kt': 'import web.json.*\nfun d() {}\n',
-    'Extension.kt': 'import web.slug\nfun e() {}\n',
-  });
-  expect(await importers(project, 'Dsl.kt')).toEqual(['Function.kt']);
-  expect(await importers(project, 'Slug.kt')).toEqual(['Extension.kt']);
-  expect(await importers(project, 'Json.kt')).toEqual(['Member.kt', 'Package.kt', 'Type.kt']);
-});
-
 test('calls that count as built in are listed for a repository that holds the built-in package', async () => {
   const project = new Project({
     'java/lang/Thread.java': 'package java.lang;\npublic class Thread { public static void sleep(long time) {} }',

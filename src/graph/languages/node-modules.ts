@@ -46,7 +46,8 @@ export function nodeModuleAliases(project: ProjectFiles): string[] {
       .derived(packages)
       .flatMap(({ manifest }) => [
         String(manifest.name),
-        ...Object.keys({ ...asJson(manifest.exports), ...asJson(manifest.imports) }),
+        ...Object.keys(asJson(manifest.exports)).map((subpath) => `${manifest.name}${subpath.slice(1)}`),
+        ...Object.keys(asJson(manifest.imports)),
       ]),
     ...settings.flatMap(({ paths }) => Object.keys(paths?.table ?? {})),
   ];
