@@ -31,3 +31,15 @@ test("a type's bases are not sought in another language", async () => {
   expect(graph.linksIn(snapshot.fileAt('cart.go'), { uses: false })).toHaveLength(1);
   expect(graph.workspace.built).toBe(1);
 });
+
+test('a submodule is hidden by a definition that its package passes on, and not by an import', () =>
+  checkLinks({
+    'shop/__init__.py': 'from .total import *\nfrom .cart import *',
+    'shop/total.py': 'def total(): pass',
+    'shop/cart.py': 'from vendor import prices',
+    'shop/prices.py': 'def lowest(): pass',
+    'vendor/prices.py': 'def other(): pass',
+    'main.py': `from shop import prices, total
+total() # => total: total
+prices.lowest() # => lowest: lowest`,
+  }));

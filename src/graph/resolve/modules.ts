@@ -61,9 +61,14 @@ export function importedReference(binding: Binding, wanted: Wanted): Reference |
 export function moduleMember(path: string, name: string, wanted: Wanted, from: FileModel): Reference | undefined {
   const file = from.workspace.model(path);
   // A package that imports its own submodule would otherwise find that very import.
-  const own = file === from ? submoduleOf(path, name, from) : undefined;
+  const own = file === from || (file && isNeverDefined(name, file, from)) ? submoduleOf(path, name, from) : undefined;
   const found = own ?? (file && remember(file, `member ${wanted} ${name}`, () => exported(file, name, wanted)));
   return found ?? submoduleOf(path, name, from);
+}
+
+/** Only a definition hides a submodule of its name, so the modules that a package passes on need not be searched. */
+function isNeverDefined(name: string, { rules, top, workspace }: FileModel, from: FileModel): boolean {
+  return !!rules.submodule && !top.names?.has(name) && !workspace.unitsNamed(from, name).has(name);
 }
 
 function submoduleOf(path: string, name: string, from: FileModel): Reference | undefined {
