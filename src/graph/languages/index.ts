@@ -72,8 +72,11 @@ const DEFAULTS: Omit<Rules, 'family'> = {
 const complete = new Map<string, Rules>();
 
 export function rulesFor(language: string): Rules {
-  const rules = complete.get(language) ?? { ...DEFAULTS, family: language, ...PLUGINS[language] };
-  complete.set(language, rules);
+  let rules = complete.get(language);
+  if (!rules) {
+    rules = { ...DEFAULTS, family: language, ...PLUGINS[language] };
+    complete.set(language, rules);
+  }
   return rules;
 }
 

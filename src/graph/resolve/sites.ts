@@ -215,11 +215,17 @@ function guess(site: Site, isMember: boolean): Resolution {
   const { file } = site.scope;
   const { workspace, rules } = file;
   const mayBeMember = isMember || rules.unboundNames === 'guess';
-  const units = [...workspace.unitsNamed(file, site.name)]
-    .flatMap(([name, each]) => (name === site.name || (mayBeMember && name.endsWith(`.${site.name}`)) ? each : []))
-    .filter((unit) => isKin(workspace.snapshot.fileOf(unit), rules));
+  const asMember = `.${site.name}`;
+  const units: number[] = [];
+  for (const [name, each] of workspace.unitsNamed(file, site.name)) {
+    if (name !== site.name && !(mayBeMember && name.endsWith(asMember))) continue;
+    for (const unit of each) {
+      if (isKin(workspace.snapshot.fileOf(unit), rules)) units.push(unit);
+      // A name such as `get` has thousands.
+      if (units.length > MAX_GUESSES) return UNRESOLVED;
+    }
+  }
   if (units.length === 0) return EXTERNAL;
-  if (units.length > MAX_GUESSES) return UNRESOLVED;
   const [target, ...others] = units
     .map((unit) => workspace.declarationOf(unit))
     .filter((binding) => {
