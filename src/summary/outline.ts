@@ -1,3 +1,4 @@
+import { unpackOutline } from '../index/packed-facts.ts';
 import type { WorkerPool } from '../index/worker-pool.ts';
 import { languageIdOf } from '../languages/detect.ts';
 import type { Outline } from '../languages/facts.ts';
@@ -45,7 +46,7 @@ export async function outlineOf(text: string, hint: string | undefined, pool: Wo
   for (const language of isKnown ? [hinted] : likelyLanguages(text)) {
     const content = await pool.read(language, new TextEncoder().encode(text));
     if (content.skipped) continue;
-    const { symbols, hasSyntaxErrors } = JSON.parse(content.outline) as Outline;
+    const { symbols, hasSyntaxErrors } = unpackOutline(content.outline);
     const parsed = { language, symbols, hasSyntaxErrors };
     if (isKnown || (symbols.length && !hasSyntaxErrors)) return parsed;
     const coverage = sum(symbols.map(({ parent, span }) => (parent < 0 ? span[1] - span[0] : 0))) / text.length;
