@@ -108,3 +108,17 @@ test.each([
   expect((await agent(project, { connectionId: 'b' })('memory_unlock', release)).code).toBe('not_holder');
   expect((await call('memory_unlock', release)).status).toBe('released');
 });
+
+test('a file is locked, marked and noted by its name as typed, however the disk spells its accents', async () => {
+  const [folder, path] = ['caf\u00e9', 'src/r\u00e9sum\u00e9.py'];
+  const project = new Project({ [`${folder}/${path}`.normalize('NFD')]: 'def greet():\n    pass\n' }, { git: false });
+  const session = { folder: project.path(folder.normalize('NFD')) };
+  const [ann, bob] = ['ann', 'bob'].map((agentId) => agent(project, { agentId }, session));
+  await ann('memory_lock', { resource_key: path });
+  expect((await bob('memory_lock', { resource_key: `${session.folder}/${path}` })).acquired).toBe(false);
+  await ann('agent_bus', { marker: 'claimed', target: path });
+  await ann('memory_link', { text: 'Keep it short.', symbols: [path] });
+  const { annotations } = await bob('read_source', { path });
+  expect(annotations.map(({ type }) => type).sort()).toEqual(['fact', 'lock', 'marker']);
+  expect((await ann('agent_bus', { action: 'unmark', target: path })).status).toBe('unmarked');
+});

@@ -11,6 +11,7 @@ import type { Annotation } from '../reply.ts';
 import { markerData, markerText } from './bus.ts';
 import { ANCHOR_FLAGS } from './fact-view.ts';
 import { heldText, remainingSeconds } from './locks.ts';
+import { pathAsIndexed } from './places.ts';
 import { fileProminence, symbolProminence } from './prominence.ts';
 import { memoryOf } from './shared.ts';
 
@@ -25,7 +26,7 @@ export async function annotationsFor(call: Call, fullView: () => View): Promise<
   const database = memoryOf(call);
   const annotations: Annotation[] = [];
   let view: View | undefined;
-  for (const { id, family } of repositories) {
+  for (const { id, family, root } of repositories) {
     const isOther = (agent: string): boolean => call.agent.isShared || agent !== call.agent.id;
     const markers = listMarkers(database, family).filter(({ agent }) => isOther(agent));
     const locks = listLocks(database, family).filter(({ holder }) => isOther(holder));
@@ -51,8 +52,9 @@ export async function annotationsFor(call: Call, fullView: () => View): Promise<
       });
     }
     for (const lock of locks) {
-      const data = { type: 'lock', path: lock.resource, held_by: lock.holder, remaining_sec: remainingSeconds(lock) };
-      annotations.push({ text: `[lock] ${heldText(lock)}`, data, rankIn: about({ path: lock.resource, symbol: '' }) });
+      const path = pathAsIndexed(root, lock.resource) ?? lock.resource;
+      const data = { type: 'lock', path, held_by: lock.holder, remaining_sec: remainingSeconds(lock) };
+      annotations.push({ text: `[lock] ${heldText(lock)}`, data, rankIn: about({ path, symbol: '' }) });
     }
     for (const { id: fact, kind, text, createdAt, anchors } of facts) {
       const anchor = anchors

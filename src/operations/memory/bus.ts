@@ -14,13 +14,12 @@ import { nameText } from '../../memory/names.ts';
 import { oneLine } from '../../memory/presentation.ts';
 import { plural } from '../../support/text.ts';
 import { ago, duration, isoTime } from '../../support/time.ts';
-import { relativeInside } from '../../workspace/jail.ts';
 import type { Call } from '../call.ts';
 import { type Draft, defineOperation, type View } from '../operation.ts';
 import { offset, repoId } from '../parameters.ts';
 import { pageData, pageFooter } from '../render.ts';
 import { heldText, remainingSeconds } from './locks.ts';
-import { placeOf } from './places.ts';
+import { pathAsIndexed, placeOf } from './places.ts';
 import { agentId, memoryOf, projectOf, required, ttl, withoutSecrets } from './shared.ts';
 
 const NOTE_LENGTH = 200;
@@ -208,7 +207,7 @@ async function unmark(input: Input, project: string, call: Call): Promise<View> 
 async function targetOf({ target, action = 'mark', repo_id }: Input, call: Call): Promise<Place> {
   const name = required(target, 'target', action);
   const opened = await call.open(repo_id);
-  const path = relativeInside(opened.repository.root, name);
+  const path = pathAsIndexed(opened.repository.root, name);
   const isPath =
     path &&
     !path.includes(':') &&

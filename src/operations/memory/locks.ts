@@ -88,5 +88,6 @@ function leaseOf(
   refuseSecretNames({ resource_key: key });
   const { family, root } = call.repositories.find(repo_id);
   const isPath = isAbsolute(key) || /^[^:]*[/\\]/.test(key);
-  return { project: family, resource: (isPath && relativeInside(root, key)) || key, holder: call.agent.id };
+  // The key's accents are composed, so the root's must be too.
+  return { project: family, resource: (isPath && relativeInside(root.normalize(), key)) || key, holder: call.agent.id };
 }

@@ -2,14 +2,19 @@ import type { Snapshot } from '../../index/snapshot.ts';
 import { type Place, placeName } from '../../memory/markers.ts';
 import { PithError } from '../../support/error.ts';
 import { clip } from '../../support/text.ts';
-import { relativeInside } from '../../workspace/jail.ts';
+import { relativeInside, spelledAsOnDisk } from '../../workspace/jail.ts';
 import type { OpenRepository } from '../call.ts';
 
 const CANDIDATES_NAMED = 5;
 
+/** From the root, with its accents as the disk has them. Nothing if it lies outside. */
+export function pathAsIndexed(root: string, name: string): string | undefined {
+  return relativeInside(root, spelledAsOnDisk(root, name));
+}
+
 /** The one indexed file or symbol that a name means. */
 export async function placeOf({ repository, snapshot }: OpenRepository, name: string): Promise<Place> {
-  const file = snapshot.fileAt(relativeInside(repository.root, name) ?? '');
+  const file = snapshot.fileAt(pathAsIndexed(repository.root, name) ?? '');
   if (file) return { path: file.path, symbol: '' };
   const places = await symbolsNamed(snapshot, name);
   if (places.length === 1) return places[0];
