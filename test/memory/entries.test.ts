@@ -237,3 +237,12 @@ test('a value that is nested too deeply is refused', async () => {
   expect((await call('memory_put', nested(200))).status).toBe('stored');
   expect((await call('memory_put', nested(3000))).code).toBe('too_large');
 });
+
+test('every command finds a name again as it was typed', () => {
+  const project = new Project();
+  const name = 'cafe\u0301';
+  project.run(['memory', 'put', name, 'open', '--session-id', name]);
+  expect(project.run(['memory', 'get', name, '--session-id', name]).stdout).toBe('open\n');
+  project.run(['call', 'memory_checkpoint', JSON.stringify({ task: name, goal: 'brew' })]);
+  expect(project.run(['memory', 'delete-task', name]).status).toBe(0);
+});

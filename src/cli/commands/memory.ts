@@ -10,6 +10,7 @@ import { memoryOf, ownerOf, projectOf } from '../../operations/memory/shared.ts'
 import { findOperation } from '../../operations/registry.ts';
 import { readTextFile } from '../../storage/text-file.ts';
 import { PithError } from '../../support/error.ts';
+import { spellingsOf } from '../../support/text.ts';
 import { isoDay } from '../../support/time.ts';
 import { printReply } from '../caller.ts';
 import type { DefineCommand } from '../commands.ts';
@@ -67,7 +68,7 @@ export const memory: DefineCommand = (command) => {
     'delete-task <name>',
     "Delete a task's checkpoints.",
     (call, { repoId }, task) => {
-      if (!deleteTask(memoryOf(call), projectOf(call, repoId), task))
+      if (!spellingsOf(task).some((name) => deleteTask(memoryOf(call), projectOf(call, repoId), name)))
         throw new PithError('not_found', `No task is named "${task}".`);
       print(`deleted task ${task}`);
     },
@@ -110,7 +111,7 @@ function filters(command: Command): Command {
 }
 
 function getValue(call: Call, { scope, sessionId, repoId, namespace = 'default' }: Options, key: string): void {
-  const owner = ownerOf(call, { scope, session_id: sessionId, repo_id: repoId });
+  const owner = ownerOf(call, { scope, session_id: sessionId?.normalize(), repo_id: repoId });
   const address = { ...owner, namespace: namespace.normalize(), key: key.normalize() };
   const entry = getEntry(memoryOf(call), address);
   if (!entry || isExpired(entry)) throw new PithError(entry ? 'expired' : 'not_found', addressText(address));
