@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { statePaths } from '../../src/config/paths.ts';
+import { deferEvent, deferredFolder } from '../../src/ledger/deferred.ts';
 import { hook, hosted, MAIN } from '../support/host.ts';
 import { Project } from '../support/project.ts';
 import { bashEvent, PASSING, remember } from './support.ts';
@@ -161,4 +162,14 @@ describe('the command', () => {
     );
     expect(existsSync(statePaths(project.pithHome).data)).toBe(false);
   });
+});
+
+test('what a hook leaves under --home is counted there', async () => {
+  const project = new Project();
+  const paths = statePaths(project.pithHome);
+  for (let n = 1; n < 200; n++) deferEvent(paths, { kind: 'shell', name: 'make', sentText: 'done' });
+  const input = JSON.stringify(bashEvent());
+  project.run(['hook', 'claude-code', '--home', project.pithHome], { env: { PITH_HOME: '' }, input });
+  await expect.poll(() => readdirSync(deferredFolder(paths)), { timeout: 60_000 }).toEqual([]);
+  expect(readdirSync(project.home)).toEqual([]);
 });
