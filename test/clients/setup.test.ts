@@ -19,6 +19,7 @@ import { posixLine } from '../../src/clients/launch.ts';
 import { clientConfigs } from '../../src/clients/snippets.ts';
 import { CLIENTS } from '../../src/clients/table.ts';
 import { operationsIn } from '../../src/operations/registry.ts';
+import { filesIn } from '../../src/storage/listing.ts';
 import { builtFile } from '../../src/support/package.ts';
 import { PITH, Project } from '../support/project.ts';
 import { bashEvent, everything, PASSING, readHome, writeHome } from './support.ts';
@@ -284,6 +285,16 @@ describe('setup and uninstall', () => {
     project.run(['uninstall', '--purge']);
     expect(project.run(['expand', handle]).status).toBe(1);
     expect(project.git('status', '--porcelain')).toBe('');
+  });
+
+  test('a purge leaves no copy of an output, and keeps its saving', () => {
+    const project = new Project();
+    project.run(['hook', 'claude'], { input: JSON.stringify(bashEvent()) });
+    const copies = () => filesIn(project.pithHome).filter((file) => readFileSync(file).includes('PASSED'));
+    expect(copies()).not.toEqual([]);
+    project.run(['uninstall', '--purge']);
+    expect(copies()).toEqual([]);
+    expect(JSON.parse(project.run(['gain', '--json']).stdout).total.saved).toBeGreaterThan(0);
   });
 
   test('uninstall finds every file that a client has been set up in', () => {

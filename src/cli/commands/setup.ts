@@ -6,8 +6,10 @@ import { SHELLS } from '../../clients/interactive-shell.ts';
 import { pithCommand } from '../../clients/launch.ts';
 import { snippetsOf } from '../../clients/snippets.ts';
 import { hasScope, installedClients, TARGET_IDS, targetId, targetOf } from '../../clients/targets.ts';
-import { statePaths } from '../../config/paths.ts';
+import { ConfigFile } from '../../config/load.ts';
+import { type StatePaths, statePaths } from '../../config/paths.ts';
 import { Bookmarks } from '../../context/pack/bookmarks.ts';
+import { Ledger } from '../../ledger/ledger.ts';
 import { RecoveryStore } from '../../shell/recovery.ts';
 import { PithError } from '../../support/error.ts';
 import type { DefineCommand } from '../commands.ts';
@@ -79,10 +81,18 @@ async function runUninstall(names: string[], options: Options): Promise<void> {
   const ids = names.length ? names.flatMap((name) => (name === 'shell' ? SHELLS : targetId(name, place))) : TARGET_IDS;
   const plan = await showAndRun(() => uninstallJob(ids, options.scope, place, statePaths()), options);
   if (!plan) return;
-  if (options.purge)
-    for (const store of [new RecoveryStore(statePaths().state), new Bookmarks(statePaths())]) store.purge();
+  if (options.purge) await purge(statePaths());
   if (plan.problems.length) return;
   print(plan.isEmpty ? 'Nothing was set up.' : '\nRemoved. Indexes, memory and the ledger are kept.');
+}
+
+async function purge(paths: StatePaths): Promise<void> {
+  for (const store of [new RecoveryStore(paths.state), new Bookmarks(paths)]) store.purge();
+  // Outputs that wait to be counted are copies too, and nothing else may run again to clear them.
+  const ledger = new Ledger(paths);
+  await ledger
+    .settle(new ConfigFile(paths.configFile).currentOrDefaults().ledger.tokenizer)
+    .finally(() => ledger.close());
 }
 
 /** Gives the plan, if it was carried out. */
