@@ -198,6 +198,13 @@ describe('by extraction', () => {
     expect(structured.excerpts).toHaveLength(1);
   });
 
+  test('a coloured log reads as a plain one', async () => {
+    const project = new Project();
+    const { structured } = await extract(project, { text: '\x1b[32mINFO\x1b[0m up\n\x1b[31mERROR\x1b[0m disk full\n' });
+    expect(structured.technical_caveats).toEqual(['line 2: ERROR disk full']);
+    expect((await extract(project, { text: '\x1b[0m\n' })).text).toContain('is empty');
+  });
+
   test('prose gives the section that answers the intent', async () => {
     const filler = Array.from({ length: 26 }, (_, n) => `## Part ${String.fromCharCode(97 + n)}\n\nIt has gears.\n`);
     const text = [...filler, '## Refunds\n\nMoney returns in five days.\n'].join('\n');

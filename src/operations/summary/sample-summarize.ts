@@ -1,10 +1,16 @@
+import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import { defineOperation } from '../operation.ts';
 
 const MAX_TEXT_LENGTH = 2_000_000;
 
 const input = z.object({
-  text: z.string().max(MAX_TEXT_LENGTH).regex(/\S/, 'is empty').describe('Code, a log or prose'),
+  text: z
+    .string()
+    .max(MAX_TEXT_LENGTH)
+    .overwrite(stripVTControlCharacters)
+    .regex(/\S/, 'is empty')
+    .describe('Code, a log or prose'),
   intent: z.string().max(2000).default('').describe('What you want to learn from it'),
   max_tokens: z.int().min(1).default(512).describe('Token budget'),
   target_symbols: z.array(z.string().min(1).max(200)).max(50).default([]).describe('Symbols that it must cover'),
