@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
+import { pithCommand } from '../../clients/launch.ts';
 import { realLocation, UserFile } from '../../clients/user-file.ts';
 import { announceServer } from '../../daemon/running.ts';
 import { Daemon } from '../../daemon/server.ts';
 import { type ServiceManager, serviceUnit } from '../../daemon/unit.ts';
 import type { Engine } from '../../operations/engine.ts';
-import { builtFile } from '../../support/package.ts';
 import { print } from '../output.ts';
 import { parseTwin, twinCommands } from '../tool-command.ts';
 import { parseCall } from './call.ts';
@@ -21,7 +21,7 @@ export async function runDaemon(engine: Engine): Promise<void> {
 }
 
 export function writeUnit(manager: ServiceManager, { printOnly }: { printOnly?: boolean }): void {
-  const command = [process.execPath, builtFile('pith.js'), 'serve', '--daemon'];
+  const command = [...pithCommand(), 'serve', '--daemon'];
   const { file, text, enable } = serviceUnit(manager, command, homedir(), process.env);
   if (printOnly) {
     print(text.trimEnd());
