@@ -246,3 +246,9 @@ test('every command finds a name again as it was typed', () => {
   project.run(['call', 'memory_checkpoint', JSON.stringify({ task: name, goal: 'brew' })]);
   expect(project.run(['memory', 'delete-task', name]).status).toBe(0);
 });
+
+test('a value that is given twice is refused, since one would be lost', () => {
+  const project = new Project();
+  const { status, stderr } = project.run(['memory', 'put', 'port', 'text', '--value', '80']);
+  expect([status, stderr]).toEqual([1, expect.stringContaining('value: is given both')]);
+});

@@ -82,9 +82,12 @@ function twin(parent: Command, name: string, tool: string, positionals: string[]
   const readArguments = addParameters(command, operation);
   for (const positional of positionals) command.argument(`[${positional}]`);
   command.action(async () => {
+    const flags = readArguments();
+    const twice = positionals.slice(0, command.args.length).find((positional) => positional in flags);
+    if (twice) throw new PithError('invalid_argument', `${twice}: is given both as an argument and as --${twice}`);
     const given = command.args.map((text, position) => [positionals[position], textOrStandardInput(text)]);
     const { json } = command.opts<Options>();
-    const reply = await callTool(tool, { ...Object.fromEntries(given), ...readArguments() }, { json });
+    const reply = await callTool(tool, { ...Object.fromEntries(given), ...flags }, { json });
     printReply(reply, json);
     if (name === 'delete' && reply.structured.status === 'not_found') process.exitCode = 1;
   });
