@@ -83,7 +83,7 @@ function optionFor(name: string, schema: JsonSchema): Option {
 }
 
 function parseValue(text: string, { type, items }: JsonSchema): unknown {
-  if (type === 'array' && items?.type === 'string' && !text.startsWith('[')) return text.split(',');
+  if (type === 'array' && items?.type === 'string' && !text.startsWith('[')) return text.split(/\s*,\s*/);
   try {
     return JSON.parse(text);
   } catch {

@@ -287,12 +287,12 @@ describe('setup and uninstall', () => {
     expect(project.git('status', '--porcelain')).toBe('');
   });
 
-  test('a purge leaves no copy of an output, and keeps its saving', () => {
+  test.each(['uninstall', 'expand'])('%s --purge leaves no copy of an output, and keeps its saving', (command) => {
     const project = new Project();
     project.run(['hook', 'claude'], { input: JSON.stringify(bashEvent()) });
     const copies = () => filesIn(project.pithHome).filter((file) => readFileSync(file).includes('PASSED'));
     expect(copies()).not.toEqual([]);
-    project.run(['uninstall', '--purge']);
+    project.run([command, '--purge']);
     expect(copies()).toEqual([]);
     expect(JSON.parse(project.run(['gain', '--json']).stdout).total.saved).toBeGreaterThan(0);
   });

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { statePaths } from '../../src/config/paths.ts';
 import { indexPath } from '../../src/index/store.ts';
 import { Ledger } from '../../src/ledger/ledger.ts';
+import { factsByFile } from '../support/facts.ts';
 import type { Project } from '../support/project.ts';
 
 /** `PITH_FAULTS=full` runs the whole count of each fault, which takes minutes. */
@@ -73,14 +74,7 @@ export async function answers(project: Project, engine = project.engine) {
   const replies = [];
   for (const [tool, args] of QUESTIONS) replies.push((await project.call(tool, args, { engine })).text);
   const snapshot = await project.snapshot(engine);
-  const files = snapshot.files.map((file) => [
-    file.path,
-    file.hash,
-    snapshot.outline(file),
-    snapshot.imports(file),
-    snapshot.rows(file),
-  ]);
-  return { replies, facts: JSON.stringify([files, snapshot.columns]) };
+  return { replies, facts: JSON.stringify([factsByFile(snapshot), snapshot.columns]) };
 }
 
 let freshHomes = 0;

@@ -2,6 +2,7 @@ import { existsSync, renameSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { factsByFile } from '../support/facts.ts';
 import { manyFiles, Project } from '../support/project.ts';
 
 const WORDS = ['greet', 'parseHeader', 'load_config', 'Reader', 'flush'];
@@ -13,14 +14,7 @@ async function everything(project: Project, engine = project.engine) {
   for (const query of [...WORDS, 'load the header reader']) {
     replies.push((await project.call('search_source', { query, limit: 50 }, { engine })).text);
   }
-  const files = snapshot.files.map((file) => [
-    file.path,
-    file.hash,
-    snapshot.outline(file),
-    snapshot.imports(file),
-    snapshot.rows(file),
-  ]);
-  return { files, columns: snapshot.columns, replies };
+  return { files: factsByFile(snapshot), columns: snapshot.columns, replies };
 }
 
 const folder = fc.constantFrom('a', 'b', 'a/c');

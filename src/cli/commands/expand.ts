@@ -1,7 +1,6 @@
-import { ConfigFile } from '../../config/load.ts';
-import { type StatePaths, statePaths } from '../../config/paths.ts';
+import { statePaths } from '../../config/paths.ts';
 import { deferEvent } from '../../ledger/deferred.ts';
-import { Ledger } from '../../ledger/ledger.ts';
+import { settleAll } from '../../ledger/settle.ts';
 import { RecoveryStore } from '../../shell/recovery.ts';
 import { adaptsThresholds, shellSettings } from '../../shell/settings.ts';
 import { PithError } from '../../support/error.ts';
@@ -19,18 +18,13 @@ export const expand: DefineCommand = (command) =>
       const store = new RecoveryStore(paths.state, settings);
       if (!handle) {
         store.purge();
+        await settleAll(paths);
         return print('Deleted every kept output.');
       }
       const output = store.read(handle);
       process.stdout.write(output);
       const use = adaptsThresholds(settings) ? { asked: { id: handle, isWhole: true } } : undefined;
       deferEvent(paths, { kind: 'shell', name: 'expand', sentText: output, use });
-      if (use) await learnNow(paths);
+      // The next command may come before any process that would settle. On a failure, that one tries again.
+      if (use) await settleAll(paths).catch(() => {});
     });
-
-/** The next command may come before any process that would settle. On a failure, that one tries again. */
-async function learnNow(paths: StatePaths): Promise<void> {
-  const ledger = new Ledger(paths);
-  await ledger.settle(new ConfigFile(paths.configFile).current().ledger.tokenizer).catch(() => {});
-  ledger.close();
-}

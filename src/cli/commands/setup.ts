@@ -6,10 +6,9 @@ import { SHELLS } from '../../clients/interactive-shell.ts';
 import { pithCommand } from '../../clients/launch.ts';
 import { snippetsOf } from '../../clients/snippets.ts';
 import { hasScope, installedClients, TARGET_IDS, targetId, targetOf } from '../../clients/targets.ts';
-import { ConfigFile } from '../../config/load.ts';
 import { type StatePaths, statePaths } from '../../config/paths.ts';
 import { Bookmarks } from '../../context/pack/bookmarks.ts';
-import { Ledger } from '../../ledger/ledger.ts';
+import { settleAll } from '../../ledger/settle.ts';
 import { RecoveryStore } from '../../shell/recovery.ts';
 import { PithError } from '../../support/error.ts';
 import type { DefineCommand } from '../commands.ts';
@@ -88,11 +87,7 @@ async function runUninstall(names: string[], options: Options): Promise<void> {
 
 async function purge(paths: StatePaths): Promise<void> {
   for (const store of [new RecoveryStore(paths.state), new Bookmarks(paths)]) store.purge();
-  // Outputs that wait to be counted are copies too, and nothing else may run again to clear them.
-  const ledger = new Ledger(paths);
-  await ledger
-    .settle(new ConfigFile(paths.configFile).currentOrDefaults().ledger.tokenizer)
-    .finally(() => ledger.close());
+  await settleAll(paths);
 }
 
 /** Gives the plan, if it was carried out. */

@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import * as z from 'zod';
 import { realLocation, UserFile } from '../../../clients/user-file.ts';
 import { parseConfig } from '../../../config/load.ts';
+import { settleAll } from '../../../ledger/settle.ts';
 import { PURGEABLE, purgeStorage, storageUse, vacuumStorage } from '../../../operations/manage/storage.ts';
 import { makePrivateFolder } from '../../../storage/private-files.ts';
 import { messageOf, PithError } from '../../../support/error.ts';
@@ -24,6 +25,7 @@ export const purge = quickAction(z.object({ what: z.enum(PURGEABLE) }), ({ what 
     if (context.jobs.state.queue.length) throw new PithError('busy', 'Indexing is under way. Wait, or cancel it.');
     // It holds the files open.
     await context.background.stop();
+    if (what === 'outputs') await settleAll(context.engine.paths);
     return purgeStorage(context.engine.paths, what);
   }),
 );
