@@ -78,3 +78,21 @@ test('removed symbols are found where the config or a #! line gives the language
     { path: 'tool', symbol: 'gone' },
   ]);
 });
+
+test('a moved file leaves the calls through its old imports dangling, and no namesakes', async () => {
+  const moved = 'export function join() {}\nexport class Menu {\n  action() {}\n}\n';
+  const project = new Project({
+    'src/path.ts': moved,
+    'src/app/main.ts': "import { join } from '../path.js';\njoin();\n",
+    'src/other.ts': "import { join } from 'path';\njoin();\nexport const run = (cli) => cli.action();\n",
+    'shop/tax.py': 'def rate():\n    return 1\n',
+    'shop/cart.py': 'from .tax import rate\n\nrate()\n',
+    'report.py': 'from shop.tax import rate\n\nrate()\n',
+  });
+  project.commit();
+  project.remove('src/path.ts');
+  project.remove('shop/tax.py');
+  project.write({ 'src/paths.ts': moved });
+  const { structured } = await project.call('get_impact_slice', { since: 'HEAD', depth: 0 });
+  expect(places(structured.unresolved).sort()).toEqual(['report.py:3', 'shop/cart.py:3', 'src/app/main.ts:2']);
+});

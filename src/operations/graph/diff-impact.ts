@@ -7,7 +7,7 @@ import { languageIdOf } from '../../languages/detect.ts';
 import { callKey } from '../../languages/references.ts';
 import { languageById } from '../../languages/table.ts';
 import { roleOf } from '../../search/file-roles.ts';
-import { inTurns } from '../../support/collections.ts';
+import { groupBy, inTurns } from '../../support/collections.ts';
 import { plural } from '../../support/text.ts';
 import { blobAt } from '../../workspace/git.ts';
 import { isSecretFile } from '../../workspace/secret-files.ts';
@@ -21,6 +21,12 @@ import { graphFor } from './reach.ts';
 import { siteItem, symbolAt, symbolData } from './symbols.ts';
 
 const MAX_OLD_FILES = 100;
+
+interface Removed {
+  path: string;
+  name: string;
+  symbol: string;
+}
 
 /** What differs from a git revision, what that reaches, and the calls that it leaves dangling. */
 export async function ofDiff(
@@ -51,7 +57,7 @@ export async function ofDiff(
     const text = ` ${lineRange(symbol)} ${symbol.qualifiedName}`;
     return { section: changed, group: file.path, text, data: symbolData(snapshot, unit), file };
   });
-  const dangling = danglingCalls(opened, new Set(removed.map(({ name }) => name)));
+  const dangling = danglingCalls(opened, removed, new Set(units.map((unit) => snapshot.nameOf(unit))));
   const testFiles = files.flatMap(({ path }) => (roleOf(path) === 'test' && snapshot.fileAt(path)) || []);
   const reached = testsReaching(graph, [...roots, ...dangling.map(({ from }) => from)]);
   const tests = testItems(opened, [
@@ -92,7 +98,7 @@ async function removedSymbols(
   { snapshot, repository }: OpenRepository,
   commit: string,
   files: FileChange[],
-): Promise<{ path: string; name: string; symbol: string }[]> {
+): Promise<Removed[]> {
   const removed = [];
   const { languages, max_file_bytes } = call.config.index;
   const languageOf = (path: string): string =>
@@ -115,10 +121,31 @@ async function removedSymbols(
   return removed;
 }
 
-function danglingCalls({ snapshot }: OpenRepository, names: Set<string>): Link[] {
+function danglingCalls({ snapshot }: OpenRepository, removed: Removed[], changed: Set<string>): Link[] {
   const graph = graphOf(snapshot);
-  return [...names]
-    .flatMap((name) => snapshot.filesWith(callKey(name)).flatMap((file) => graph.callsNamed(file, name)))
-    .filter(({ status, origin }) => status !== 'resolved' && status !== 'local' && !origin?.module)
+  return [...groupBy(removed, ({ name }) => name)]
+    .flatMap(([name, gone]) => {
+      // A member that moved with its owner is still there for a receiver of unknown type.
+      const isLost = gone.some(({ symbol }) => symbol === name || !changed.has(symbol));
+      const deleted = gone.filter(({ path }) => !snapshot.fileAt(path));
+      return snapshot
+        .filesWith(callKey(name))
+        .flatMap((file) => graph.callsNamed(file, name))
+        .filter(({ status, origin }) =>
+          origin?.module
+            ? deleted.some(({ path }) => namesFile(origin.module, path))
+            : isLost && status !== 'resolved' && status !== 'local',
+        );
+    })
     .sort((a, b) => snapshot.fileOf(a.from).id - snapshot.fileOf(b.from).id || a.line - b.line);
+}
+
+/** The import of a deleted file looks like that of a library, so only its spelling tells them apart. */
+function namesFile(module: string, path: string): boolean {
+  const stem = (name: string): string => name.replace(/\/(index|__init__|mod)$/, '').replace(/\.|::/g, '/');
+  const written = module.replace(/^([./]+|[@~]\/|crate::)/, '');
+  const tail = stem(written.replace(/\.[cm]?[jt]sx?$/, ''));
+  const file = stem(path.replace(/\.\w+$/, ''));
+  // A lone word, such as `path` or `json`, is a library unless the file stood at the root.
+  return file === tail || ((written !== module || tail.includes('/')) && file.endsWith(`/${tail}`));
 }
