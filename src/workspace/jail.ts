@@ -32,6 +32,12 @@ export function relativeInside(root: string, path: string): string | undefined {
   return outside ? undefined : inside.replaceAll(sep, '/');
 }
 
+/** A place such as `/root/a.ts:12` as the index spells it. Any other text stays as it is. */
+export function fromRoot(root: string, written: string): string {
+  const inside = isAbsolute(written) && !written.includes('\n') ? relativeInside(root, written) : undefined;
+  return inside === undefined ? written : inside || '.';
+}
+
 /** The absolute path, with its accents in the form that the disk has. */
 export function spelledAsOnDisk(root: string, path: string): string {
   const spellings = spellingsOf(path).map((spelling) => resolve(root, spelling));

@@ -96,3 +96,21 @@ test('a moved file leaves the calls through its old imports dangling, and no nam
   const { structured } = await project.call('get_impact_slice', { since: 'HEAD', depth: 0 });
   expect(places(structured.unresolved).sort()).toEqual(['report.py:3', 'shop/cart.py:3', 'src/app/main.ts:2']);
 });
+
+test('an absolute path means what the path from the root does', async () => {
+  const project = new Project(FLOW);
+  for (const [tool, parameter, place] of [
+    ['inspect_symbol', 'query', 'auth.py:6'],
+    ['get_symbol_context', 'symbol_id', 'auth.py:Auth.flow'],
+    ['get_impact_slice', 'symbol_id', 'auth.py'],
+    ['get_module_dependents', 'path', 'auth.py'],
+    ['get_module_dependents', 'path', '.'],
+    ['find_symbols', 'pattern', 'auth.py:6'],
+    ['search_source', 'query', 'auth.py:6'],
+    ['read_source', 'path', 'auth.py:Auth.flow'],
+  ]) {
+    const relative = await project.call(tool, { [parameter]: place });
+    expect(relative.text).toContain('auth.py');
+    expect((await project.call(tool, { [parameter]: project.path(place) })).text).toBe(relative.text);
+  }
+});

@@ -12,6 +12,7 @@ import { languageById } from '../../languages/table.ts';
 import { groupBy, inTurns } from '../../support/collections.ts';
 import { PithError } from '../../support/error.ts';
 import { clip } from '../../support/text.ts';
+import { fromRoot } from '../../workspace/jail.ts';
 import type { Call } from '../call.ts';
 import type { Draft } from '../operation.ts';
 import { locationData } from '../render.ts';
@@ -30,9 +31,11 @@ export async function dependents(
   { path, module, offset, repo_id }: z.output<typeof dependentsInput>,
   call: Call,
 ): Promise<Draft> {
-  const written = path ?? module;
-  if (written === undefined || (path && module)) throw new PithError('invalid_argument', 'Give either path or module.');
-  const graph = graphFor(call, (await call.open(repo_id)).snapshot);
+  const given = path ?? module;
+  if (given === undefined || (path && module)) throw new PithError('invalid_argument', 'Give either path or module.');
+  const { snapshot, repository } = await call.open(repo_id);
+  const written = fromRoot(repository.root, given);
+  const graph = graphFor(call, snapshot);
   const files = filesNamed(graph, written);
   if (files.length > MAX_FILES)
     throw new PithError(
@@ -95,6 +98,7 @@ function filesNamed({ snapshot, workspace }: Graph, written: string): IndexedFil
   const exact = filesAt(snapshot, written);
   if (exact.length) return exact;
   const sources = snapshot.files.filter(({ language }) => languageById(language));
+  if (written === '.' || written === './') return sources;
   const folder = `${written.replace(/^\.\/|\/$/g, '')}/`;
   const inFolder = sources.filter(({ path }) => path.startsWith(folder));
   if (written.includes('/') && inFolder.length) return inFolder;

@@ -6,6 +6,7 @@ import type { IndexedFile } from '../../index/snapshot.ts';
 import { inTurns } from '../../support/collections.ts';
 import { PithError } from '../../support/error.ts';
 import { plural } from '../../support/text.ts';
+import { fromRoot } from '../../workspace/jail.ts';
 import type { Call, OpenRepository } from '../call.ts';
 import type { Draft } from '../operation.ts';
 import { ofDiff } from './diff-impact.ts';
@@ -45,7 +46,7 @@ export async function impact(input: Input, call: Call): Promise<Draft> {
   };
   return since
     ? ofDiff(call, opened, since, options, input.offset)
-    : ofSymbol(call, opened, symbol_id as string, options, input.offset);
+    : ofSymbol(call, opened, fromRoot(opened.repository.root, symbol_id as string), options, input.offset);
 }
 
 async function ofSymbol(

@@ -7,6 +7,7 @@ import { TYPE_KINDS } from '../../languages/facts.ts';
 import { roleOf } from '../../search/file-roles.ts';
 import { inTurns } from '../../support/collections.ts';
 import { clip, plural } from '../../support/text.ts';
+import { fromRoot } from '../../workspace/jail.ts';
 import type { Call } from '../call.ts';
 import type { Draft } from '../operation.ts';
 import { addEdgesAcross, edgeLists } from './edges.ts';
@@ -30,11 +31,12 @@ const MAX_LINE_LENGTH = 1000;
 const MAX_NAMESAKES = 5;
 
 export async function inspect(
-  { query, view: given, repo_id }: z.output<typeof inspectInput>,
+  { query: written, view: given, repo_id }: z.output<typeof inspectInput>,
   call: Call,
 ): Promise<Draft> {
   const opened = await call.open(repo_id);
   const { snapshot } = opened;
+  const query = fromRoot(opened.repository.root, written);
   const view = given ?? call.config.server.default_view;
   const units = definitionsNamed(snapshot, query);
   const unit = soleDefinition(snapshot, units);
@@ -83,9 +85,10 @@ export async function inspect(
 export async function symbolContext(input: z.output<typeof contextInput>, call: Call): Promise<Draft> {
   const opened = await call.open(input.repo_id);
   const { snapshot } = opened;
-  const units = definitionsNamed(snapshot, input.symbol_id);
+  const name = fromRoot(opened.repository.root, input.symbol_id);
+  const units = definitionsNamed(snapshot, name);
   const unit = soleDefinition(snapshot, units);
-  if (unit === undefined) return candidatesDraft(opened, input.symbol_id, units, { symbol: null, edges: [] });
+  if (unit === undefined) return candidatesDraft(opened, name, units, { symbol: null, edges: [] });
   noteAsked(call, snapshot, unit);
   const { depth, body_offset_line: skipped, include_body } = input;
   const maxNodes = call.config.server.max_graph_nodes;

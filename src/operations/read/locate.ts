@@ -5,7 +5,7 @@ import { PLAIN_TEXT } from '../../languages/table.ts';
 import { isHandle, RecoveryStore } from '../../shell/recovery.ts';
 import { PithError } from '../../support/error.ts';
 import { blobAt } from '../../workspace/git.ts';
-import { folderInside, readJailed, relativeInside, spelledAsOnDisk } from '../../workspace/jail.ts';
+import { folderInside, fromRoot, readJailed, relativeInside, spelledAsOnDisk } from '../../workspace/jail.ts';
 import type { Repository } from '../../workspace/repositories.ts';
 import { canonicalFolder } from '../../workspace/roots.ts';
 import { isSecretFile } from '../../workspace/secret-files.ts';
@@ -64,7 +64,7 @@ export async function locate(
     if (deleted) return deleted;
     const { symbolAtPath, withSuggestions } = await import('./missing.ts');
     const { snapshot } = await call.open(repoId);
-    const symbol = symbolAtPath(snapshot, written);
+    const symbol = symbolAtPath(snapshot, fromRoot(root, written));
     if (!symbol) throw withSuggestions(error, snapshot, written);
     return { ...fileAt(call, repository, symbol.path), lines: symbol.lines };
   }

@@ -4,6 +4,7 @@ import { SYMBOL_KINDS, type SymbolFact } from '../../languages/facts.ts';
 import { similarNames } from '../../search/similar-names.ts';
 import { findSymbols } from '../../search/symbol-search.ts';
 import { searchText } from '../../search/text-search.ts';
+import { fromRoot } from '../../workspace/jail.ts';
 import { type PathFilter, pathFilter } from '../../workspace/path-filter.ts';
 import type { OpenRepository } from '../call.ts';
 import { unparsedNote, unsearchedNote } from '../coverage.ts';
@@ -42,7 +43,8 @@ export const findSymbolsOperation = defineOperation({
     const filter = path ? pathFilter(repository.root, path) : undefined;
     const matching = findSymbols(snapshot, pattern, { kind, filter });
     // A ref, `path:line` or `path:Class.method` names a symbol as it does everywhere else.
-    const units = matching.length || kind || filter ? matching : lookUpSymbol(snapshot, pattern);
+    const units =
+      matching.length || kind || filter ? matching : lookUpSymbol(snapshot, fromRoot(repository.root, pattern));
     if (units.length === 0) return noSymbols(opened, pattern, filter);
     const found = units
       .slice(offset, offset + Math.min(limit, call.config.server.max_symbol_results))

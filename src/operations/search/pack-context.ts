@@ -9,6 +9,7 @@ import { surroundingsOf } from '../../search/ranking/surroundings.ts';
 import { PithError } from '../../support/error.ts';
 import { maskSecrets } from '../../support/secrets.ts';
 import { tokenCounter } from '../../tokens/count.ts';
+import { fromRoot } from '../../workspace/jail.ts';
 import { pathFilter } from '../../workspace/path-filter.ts';
 import type { Call } from '../call.ts';
 import { unsearchedNote } from '../coverage.ts';
@@ -58,7 +59,7 @@ export const packContext = defineOperation({
     if (earlier && earlier.root !== repository.root)
       throw new PithError('not_found', `${input.query} is a page of another repository's pack. Pass the query itself.`);
     const scope = { ...opened, filter: path ? pathFilter(repository.root, path) : undefined, local: opened };
-    const query = parseQuery(text);
+    const query = parseQuery(fromRoot(repository.root, text));
     const found = await rankForPage(call, scope, query, mode, earlier);
     if (!found) return emptyPack(['No matches.', ...unsearchedNote(opened, scope.filter)].join('\n'));
     const { ranking, best, isGuess } = found;

@@ -4,6 +4,7 @@ import { parseQuery } from '../../search/query.ts';
 import { similarNames } from '../../search/similar-names.ts';
 import { searchText } from '../../search/text-search.ts';
 import { sum } from '../../support/collections.ts';
+import { fromRoot } from '../../workspace/jail.ts';
 import { globFilter } from '../../workspace/path-filter.ts';
 import type { Call } from '../call.ts';
 import { unsearchedNote } from '../coverage.ts';
@@ -93,7 +94,8 @@ async function find(call: Call, scopes: Scope[], input: Input): Promise<Found> {
   if (mode === 'exact' || mode === 'regex') return findText(call, scopes, input);
   const files = mode === 'auto' && GLOB.test(query) ? findFiles(scopes, input) : undefined;
   if (files?.total) return files;
-  const ranked = await findRanked(call, scopes, input, mode);
+  const place = scopes.reduce((text, { local }) => (local ? fromRoot(local.repository.root, text) : text), query);
+  const ranked = await findRanked(call, scopes, { ...input, query: place }, mode);
   const isMiss = ranked.total === 0 || (call.warnings.has('weak_match') && !/\s/.test(query));
   if (mode !== 'auto' || !isMiss) return ranked;
   // Punctuation and parts of words are not in the index.
