@@ -114,3 +114,9 @@ test('an absolute path means what the path from the root does', async () => {
     expect((await project.call(tool, { [parameter]: project.path(place) })).text).toBe(relative.text);
   }
 });
+
+test.each(['menu.lua:3:5', 'Menu:open', 'menu.lua:Menu:open'])('%s names a method', async (query) => {
+  const project = new Project({ 'menu.lua': 'local Menu = {}\nfunction Menu:open()\n  return 1\nend\n' });
+  expect((await project.call('inspect_symbol', { query })).structured.symbol.symbol).toBe('Menu.open');
+  expect((await project.call('find_symbols', { pattern: query })).structured.total).toBe(1);
+});

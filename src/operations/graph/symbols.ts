@@ -1,6 +1,6 @@
 import type { Graph, Link } from '../../graph/graph.ts';
 import { rulesFor } from '../../graph/languages/index.ts';
-import { filesAt, lookUpSymbol, refOf } from '../../graph/lookup.ts';
+import { filesAt, refOf } from '../../graph/lookup.ts';
 import type { IndexedFile, Snapshot } from '../../index/snapshot.ts';
 import { type SymbolFact, TYPE_KINDS } from '../../languages/facts.ts';
 import { lastSegment } from '../../languages/references.ts';
@@ -12,6 +12,7 @@ import { unparsedNote, unsearchedNote } from '../coverage.ts';
 import type { Draft } from '../operation.ts';
 import { excerpt, lineRange, locationData } from '../render.ts';
 import { type Item, listingDraft, type Section } from './listing.ts';
+import { unitsNamed } from './names.ts';
 import { isPartial } from './reach.ts';
 
 const MAX_SUGGESTIONS = 8;
@@ -23,7 +24,7 @@ export function symbolAt(snapshot: Snapshot, unit: number): SymbolFact {
 
 /** The distinct definitions that a name stands for. A type stands for its constructors, a function for its signatures. */
 export function definitionsNamed(snapshot: Snapshot, text: string): number[] {
-  const units = lookUpSymbol(snapshot, text);
+  const units = unitsNamed(snapshot, text);
   const standsFor = (unit: number, other: number): boolean => {
     const file = snapshot.fileOf(unit);
     if (file !== snapshot.fileOf(other)) return false;
