@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import picomatch from 'picomatch';
 import { PithError } from '../support/error.ts';
 import { spellingsOf } from '../support/text.ts';
@@ -9,7 +9,7 @@ export type PathFilter = (path: string) => boolean;
 
 /**
  * Matches a file, everything under a folder, or a glob. A glob without `/` matches names at any depth, and so does a
- * name that the root itself lacks. `!` in front turns the match around.
+ * path that the root itself lacks. `!` in front turns the match around.
  */
 export function pathFilter(root: string, pattern: string): PathFilter {
   // `!(a|b)` is a glob of its own.
@@ -28,9 +28,8 @@ function filterAsSpelled(root: string, pattern: string): PathFilter {
   // Folder names such as `[id]` or `(group)` look like globs, so the literal reading always counts too.
   const literal: PathFilter = (path) => path === inside || path.startsWith(`${inside}/`);
   if (!picomatch.scan(inside).isGlob) {
-    return inside.includes('/') || existsSync(join(root, inside))
-      ? literal
-      : (path) => `/${path}/`.includes(`/${inside}/`);
+    const isAnchored = inside.includes('/') && (isAbsolute(pattern) || pattern.startsWith('./'));
+    return isAnchored || existsSync(join(root, inside)) ? literal : (path) => `/${path}/`.includes(`/${inside}/`);
   }
   const glob = globFilter(inside);
   return (path) => literal(path) || glob(path);

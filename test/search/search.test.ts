@@ -153,3 +153,17 @@ test('find_symbols matches parts, qualified names, globs and kinds, closest firs
   expect(await names({ pattern: 'a.py:Fetch.fetch' })).toEqual(['Fetch.fetch']);
   expect(await names({ pattern: '*fetch', kind: 'function' })).toEqual(['prefetch']);
 });
+
+test('a path that the root lacks matches at any depth', async () => {
+  const project = new Project({
+    'packages/web/src/api/a.txt': 'needle',
+    'packages/web/mysrc/api/b.txt': 'needle',
+    'lib/core/c.txt': 'needle',
+    'packages/web/lib/core/d.txt': 'needle',
+  });
+  const within = (path: string) => project.search('needle', { mode: 'exact', path });
+  expect(await within('src/api')).toEqual(['packages/web/src/api/a.txt']);
+  expect(await within('api/a.txt')).toEqual(['packages/web/src/api/a.txt']);
+  expect(await within('lib/core')).toEqual(['lib/core/c.txt']);
+  expect(await within('./src/api')).toEqual([]);
+});
