@@ -1,9 +1,11 @@
+import { languageById } from '../languages/table.ts';
 import type { Document } from './document.ts';
 import type { Mode } from './modes.ts';
 import { noteRow, type Row } from './rows.ts';
+import { testBlocks } from './test-blocks.ts';
 import { aggressiveRows } from './views/aggressive.ts';
 import { entropyRows } from './views/entropy.ts';
-import { mapRows, referenceRows, signatureRows } from './views/symbols.ts';
+import { mapRows, referenceRows, signatureRows, withTests } from './views/symbols.ts';
 
 export type ViewMode = Exclude<Mode, 'auto' | 'full' | 'lines' | 'diff'>;
 
@@ -39,14 +41,15 @@ export async function viewRows(
     return [note, ...((await viewRows(document, 'map', options)) ?? [])];
   }
   const facts = await document.facts();
-  if (facts.outline.symbols.length === 0) {
+  const tests = mode === 'reference' || !languageById(document.language) ? [] : testBlocks(path, source);
+  if (facts.outline.symbols.length + tests.length === 0) {
     const { dataOutline } = await import('./outlines/outline.ts');
     const rows = dataOutline(path, source, facts.outline.sections);
     return rows.length ? rows : undefined;
   }
-  const isGuessed = facts.outline.symbols[0].isGuessed;
+  const isGuessed = facts.outline.symbols[0]?.isGuessed;
   const caveat = isGuessed ? [noteRow('No grammar: symbols are found by pattern, and spans are rough.', 1)] : [];
-  if (mode === 'map') return [...caveat, ...mapRows(facts, source)];
+  if (mode === 'map') return [...caveat, ...withTests(mapRows(facts, source), tests, facts.outline)];
   if (mode === 'reference') return [...caveat, ...referenceRows(facts, source)];
-  return [...caveat, ...signatureRows(facts, source, options.includePrivate)];
+  return [...caveat, ...withTests(signatureRows(facts, source, options.includePrivate), tests, facts.outline)];
 }

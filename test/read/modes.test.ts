@@ -225,3 +225,21 @@ test('the listing takes at most 150 tokens', async () => {
   const tool = listTools(parseToolsets(['core']), { geminiSafe: false }).find(({ name }) => name === 'read_source');
   expect((await tokenCounter())(JSON.stringify(tool))).toBeLessThanOrEqual(150);
 });
+
+test('an outline of a test file lists the tests that are written as calls', async () => {
+  const body = (indent: string) => `${indent}expect(total([1, 2, 3])).toBe(6)\n`.repeat(8);
+  const project = new Project({
+    'cart.test.ts':
+      `describe('cart', () => {\n  it("doesn't round", () => {\n${body('    ')}  })\n` +
+      `  test.each([\n    [1, 2],\n  ])('adds %d', (a) => {\n${body('    ')}  })\n` +
+      `  it(\n    'waits',\n    () => {},\n  )\n  it.todo('ships')\n})\nfunction total() {}\n`,
+    'cart_spec.lua': `describe("cart", function()\n  it("adds", function()\n${body('    ')}  end)\nend)\n`,
+    'cart_spec.rb': `RSpec.describe Cart do\n  it 'adds' do\n${body('    ')}  end\nend\n`,
+  });
+  const view = async (path: string, mode: string) => (await read(project, path, { mode })).text;
+  expect(await view('cart.test.ts', 'map')).toContain(
+    '1-29 describe "cart"\n 2-11 it "doesn\'t round"\n 12-23 test "adds %d"\n 24-27 it "waits"\n 28 it "ships"\n30 total',
+  );
+  expect(await view('cart_spec.lua', 'signatures')).toContain('1-12 describe "cart"\n 2-11 it "adds"');
+  expect(await view('cart_spec.rb', 'map')).toContain('1-12 RSpec.describe Cart do\n 2-11 it "adds"');
+});

@@ -3,6 +3,7 @@ import { groupBy, sum } from '../../support/collections.ts';
 import type { SourceText } from '../../workspace/source-text.ts';
 import type { Facts } from '../document.ts';
 import { keptRows, linesOf, noteRow, outlineRow, type Row } from '../rows.ts';
+import type { TestBlock } from '../test-blocks.ts';
 
 const DATA_KINDS = new Set<string>(['variable', 'constant', 'field', 'property']);
 const MAX_SIGNATURE_LENGTH = 120;
@@ -128,6 +129,27 @@ export function mapRows({ outline, imports }: Facts, source: SourceText): Row[] 
     ...structureRows(outline),
     ...(outline.hasSyntaxErrors ? [noteRow('Not all of it parsed; symbols may be missing.', Infinity)] : []),
   ];
+}
+
+/** Sets a file's tests among the rows of its outline, each row as deep as the tests around it. */
+export function withTests(rows: Row[], tests: TestBlock[], { symbols }: Outline): Row[] {
+  if (tests.length === 0) return rows;
+  const named = new Set(symbols.map(({ line }) => line));
+  const entries = [
+    ...rows.map((row) => ({ row, endLine: 0 })),
+    ...tests
+      .filter(({ line }) => !named.has(line))
+      .map(({ line, endLine, title }) => ({ row: outlineRow(line, endLine, title), endLine })),
+  ];
+  let ends: number[] = [];
+  return entries
+    .sort((a, b) => a.row.line - b.row.line)
+    .map(({ row, endLine }) => {
+      ends = ends.filter((end) => end >= row.line);
+      const label = row.label && ' '.repeat(ends.length) + row.label;
+      ends.push(endLine);
+      return { ...row, label };
+    });
 }
 
 /** What a file lists or marks as exported; in a file that marks nothing, its top-level names that are not private. */
