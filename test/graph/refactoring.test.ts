@@ -120,3 +120,16 @@ test.each(['menu.lua:3:5', 'Menu:open', 'menu.lua:Menu:open'])('%s names a metho
   expect((await project.call('inspect_symbol', { query })).structured.symbol.symbol).toBe('Menu.open');
   expect((await project.call('find_symbols', { pattern: query })).structured.total).toBe(1);
 });
+
+test('a line in no symbol gets its test or its neighbours', async () => {
+  const project = new Project({
+    'cart.test.ts': "describe('cart', () => {\n  it('adds', () => {\n    expect(1).toBe(2);\n  });\n});\n",
+    'main.py': 'import os\nprint(os.name)\n',
+  });
+  const inspect = (query: string) => project.call('inspect_symbol', { query, view: 'full' });
+  const inTest = await inspect('cart.test.ts:3:15');
+  expect(inTest.text).toMatch(/It is in 2-4 it "adds"\.\n2\t.*\n3\t.*toBe.*\n4\t.*$/);
+  expect(inTest.structured).toMatchObject({ status: 'not_found', symbol: null, body_line: 2 });
+  expect((await inspect('main.py:2')).structured.body).toBe('import os\nprint(os.name)');
+  expect((await inspect('main.py:9')).text).toContain('has 2 lines, so there is no line 9');
+});

@@ -18,6 +18,7 @@ import {
   candidateItem,
   candidatesDraft,
   definitionsNamed,
+  MAX_LINE_LENGTH,
   noCallersNote,
   symbolAt,
   symbolData,
@@ -27,7 +28,6 @@ import type { contextInput, inspectInput } from './tools.ts';
 
 // The body gets this many characters for each token of the budget before its neighbours get any: about half.
 const BODY_CHARACTERS_PER_TOKEN = 1.8;
-const MAX_LINE_LENGTH = 1000;
 const MAX_NAMESAKES = 5;
 
 export async function inspect(

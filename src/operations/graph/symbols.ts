@@ -1,3 +1,5 @@
+import { sourceRows } from '../../context/rows.ts';
+import { testBlocks } from '../../context/test-blocks.ts';
 import type { Graph, Link } from '../../graph/graph.ts';
 import { rulesFor } from '../../graph/languages/index.ts';
 import { filesAt, refOf } from '../../graph/lookup.ts';
@@ -6,7 +8,7 @@ import { type SymbolFact, TYPE_KINDS } from '../../languages/facts.ts';
 import { lastSegment } from '../../languages/references.ts';
 import { similarNames } from '../../search/similar-names.ts';
 import { findSymbols } from '../../search/symbol-search.ts';
-import { clip } from '../../support/text.ts';
+import { clip, plural } from '../../support/text.ts';
 import type { OpenRepository } from '../call.ts';
 import { unparsedNote, unsearchedNote } from '../coverage.ts';
 import type { Draft } from '../operation.ts';
@@ -17,6 +19,9 @@ import { isPartial } from './reach.ts';
 
 const MAX_SUGGESTIONS = 8;
 const LINE_WIDTH = 110;
+const LINES_AROUND = 10;
+const MAX_LINES_BEFORE = 60;
+export const MAX_LINE_LENGTH = 1000;
 
 export function symbolAt(snapshot: Snapshot, unit: number): SymbolFact {
   return snapshot.unit(unit).symbol as SymbolFact;
@@ -110,6 +115,9 @@ export function candidatesDraft(
 ): Draft {
   const { snapshot } = opened;
   const isMissing = units.length === 0;
+  const [, path, line] = (isMissing && /^(.+?):(\d+)(?:[-:]\d+)?$/.exec(text.trim())) || [];
+  const holders = path ? filesAt(snapshot, path) : [];
+  if (holders.length === 1) return linesDraft(snapshot, holders[0], Number(line), empty);
   const files = isMissing ? filesAt(snapshot, text.trim()) : [];
   const section: Section = {
     title: isMissing && !files.length ? 'Similar names' : 'Candidates',
@@ -135,6 +143,40 @@ export function candidatesDraft(
       ...empty,
       candidates: [],
       ...fields,
+      omitted,
+    }),
+  });
+}
+
+/** For a line in no symbol: the test that holds it, or else its neighbours. */
+function linesDraft(snapshot: Snapshot, file: IndexedFile, line: number, empty: Record<string, unknown>): Draft {
+  const source = snapshot.source(file);
+  const test = testBlocks(file.path, source).findLast((block) => block.line <= line && line <= block.endLine);
+  const first = Math.max(1, test ? Math.max(test.line, line - MAX_LINES_BEFORE) : line - LINES_AROUND);
+  const exists = line >= 1 && line <= source.lineCount;
+  const rows = exists ? [...sourceRows(source, [first, test?.endLine ?? line + LINES_AROUND])] : [];
+  const section: Section = {
+    title: '',
+    field: 'body',
+    more: (hidden, shown) => `… read_source mode=lines:${first + shown}-${first + shown + hidden - 1} has the rest`,
+  };
+  const heading = exists
+    ? `No symbol holds ${file.path}:${line}.${test ? ` It is in ${lineRange(test)} ${test.title}.` : ''}`
+    : `${file.path} has ${plural(source.lineCount, 'line')}, so there is no line ${line}.`;
+  return listingDraft({
+    heading: [heading],
+    sections: [section],
+    items: rows.map(({ label, text }) => {
+      const shown = clip(text, MAX_LINE_LENGTH);
+      return { section, text: label + shown, data: shown };
+    }),
+    files: [file],
+    data: ({ body }, omitted) => ({
+      status: 'not_found',
+      ...empty,
+      candidates: [],
+      suggestions: [],
+      ...(exists ? { path: file.path, body: body.join('\n'), body_line: first } : {}),
       omitted,
     }),
   });
