@@ -133,3 +133,11 @@ test('a line in no symbol gets its test or its neighbours', async () => {
   expect((await inspect('main.py:2')).structured.body).toBe('import os\nprint(os.name)');
   expect((await inspect('main.py:9')).text).toContain('has 2 lines, so there is no line 9');
 });
+
+test('impact passes over headings, and says which definition has no callers', async () => {
+  const project = new Project({ ...FLOW, 'api.md': '# send\n\nSends.\n' });
+  const impact = async () => (await project.call('get_impact_slice', { symbol_id: 'send' })).text;
+  expect(await impact()).not.toMatch(/api\.md|No callers/);
+  project.write({ 'mail.py': 'def send(): pass\n' });
+  expect(await impact()).toContain('mail.py:1: No callers of send');
+});

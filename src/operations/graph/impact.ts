@@ -58,7 +58,10 @@ async function ofSymbol(
 ): Promise<Draft> {
   const { snapshot } = opened;
   const graph = graphFor(call, snapshot);
-  const roots = definitionsNamed(snapshot, name);
+  const definitions = definitionsNamed(snapshot, name);
+  // Docs often have a heading for each function, and nothing calls a heading.
+  const inCode = definitions.filter((unit) => symbolAt(snapshot, unit).kind !== 'heading');
+  const roots = inCode.length ? inCode : definitions;
   const files = roots.length ? [] : filesAt(snapshot, name.trim());
   if (files.length === 1) return ofFile(call, opened, files[0], options, offset);
   if (roots.length === 0 || roots.length > MAX_DEFINITIONS) return candidatesDraft(opened, name, roots, NOTHING);
@@ -86,8 +89,10 @@ async function ofSymbol(
       mentions.items,
       implementations.map((unit) => signatureItem(snapshot, unit, derived)),
     );
-    if (wantsCallers && edges.callers.length === 0)
-      notes.push(noCallersNote(opened, graph, root, slice.unresolved.filter(({ side }) => side === 'callers').length));
+    if (wantsCallers && edges.callers.length === 0) {
+      const unresolved = slice.unresolved.filter(({ side }) => side === 'callers').length;
+      notes.push(`${subject && `${subject}: `}${noCallersNote(opened, graph, root, unresolved)}`);
+    }
     notes.push(...limitNote(slice.omitted), ...mentions.notes);
   }
   const wantsTests = options.direction !== 'callees' && options.depth > 0;
