@@ -243,3 +243,10 @@ test('an outline of a test file lists the tests that are written as calls', asyn
   expect(await view('cart_spec.lua', 'signatures')).toContain('1-12 describe "cart"\n 2-11 it "adds"');
   expect(await view('cart_spec.rb', 'map')).toContain('1-12 RSpec.describe Cart do\n 2-11 it "adds"');
 });
+
+test('path:name says when the name is at fault, and not the path', async () => {
+  const project = new Project({ 'a.py': 'class A:\n    def run(self): pass\nclass B:\n    def run(self): pass\n' });
+  expect((await read(project, 'a.py:run')).text).toMatch(/names 2 symbols.*a\.py:2 A\.run, a\.py:4 B\.run/);
+  expect((await read(project, 'a.py:walk')).text).toContain('a.py has no symbol "walk"');
+  expect((await read(project, 'b.py:run')).text).toContain('does not exist');
+});

@@ -5,14 +5,28 @@ import type { Snapshot } from '../../index/snapshot.ts';
 import { closestSpellings } from '../../search/similar-names.ts';
 import { groupBy } from '../../support/collections.ts';
 import { PithError } from '../../support/error.ts';
+import { clip } from '../../support/text.ts';
 import { definitionsNamed, symbolAt } from '../graph/symbols.ts';
+import { lineRange } from '../render.ts';
 
 const PATHS_SUGGESTED = 5;
 
-/** The one definition that `path:Class.method` names. */
+/** The one definition that `path:Class.method` names. Where only the name is at fault, the error says so. */
 export function symbolAtPath(snapshot: Snapshot, written: string): { path: string; lines: string } | undefined {
   const units = /\.\w+::?[^:]/.test(written) ? definitionsNamed(snapshot, written) : [];
-  if (units.length !== 1) return undefined;
+  if (units.length > 1) {
+    const places = units.slice(0, PATHS_SUGGESTED).map((unit) => {
+      const symbol = symbolAt(snapshot, unit);
+      return `${snapshot.fileOf(unit).path}:${lineRange(symbol)} ${symbol.qualifiedName}`;
+    });
+    const message = `"${clip(written, 100)}" names ${units.length} symbols. Read one by its lines, such as:`;
+    throw new PithError('ambiguous_symbol', `${message} ${places.join(', ')}.`);
+  }
+  if (units.length === 0) {
+    const [, path, name] = /^(.+?\.\w+)::?([^\d:].*)$/.exec(written) ?? [];
+    if (!path || !snapshot.fileAt(path)) return undefined;
+    throw new PithError('not_found', `${path} has no symbol "${clip(name, 100)}". mode=map lists those it has.`);
+  }
   const file = snapshot.fileOf(units[0]);
   return { path: file.path, lines: linesOf(snapshot.source(file), symbolAt(snapshot, units[0]).span).join('-') };
 }
