@@ -141,3 +141,10 @@ test('impact passes over headings, and says which definition has no callers', as
   project.write({ 'mail.py': 'def send(): pass\n' });
   expect(await impact()).toContain('mail.py:1: No callers of send');
 });
+
+test('deps does not call a file unused whose language it cannot read', async () => {
+  const project = new Project({ 'theme.scss': '$gap: 1px;\n', 'app.scss': '@use "./theme";\n' });
+  const { text } = await project.call('get_module_dependents', { path: 'theme.scss' });
+  expect(text).toContain('No grammar for .scss files');
+  expect(text).not.toContain('No file imports it');
+});

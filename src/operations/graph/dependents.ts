@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type * as z from 'zod';
 import type { Graph } from '../../graph/graph.ts';
 import { importersOf } from '../../graph/importers.ts';
@@ -8,7 +9,7 @@ import { filesAt } from '../../graph/lookup.ts';
 import type { IndexedFile } from '../../index/snapshot.ts';
 import type { SymbolFact } from '../../languages/facts.ts';
 import { type ImportFact, importKey } from '../../languages/references.ts';
-import { languageById } from '../../languages/table.ts';
+import { languageById, OTHER_CODE } from '../../languages/table.ts';
 import { groupBy, inTurns } from '../../support/collections.ts';
 import { PithError } from '../../support/error.ts';
 import { clip } from '../../support/text.ts';
@@ -80,17 +81,25 @@ export async function dependents(
       importItems(graph, files, own),
       files.flatMap((file) => symbolItems(graph, file, files.length > 1)),
     ),
-    notes: importedBy.length ? [] : [noImportersNote(graph)],
+    notes: importersNotes(graph, files, importedBy.length),
     offset,
     files: files.slice(0, 1),
     data: (fields, omitted) => ({ path: files.length === 1 ? files[0].path : null, ...fields, omitted }),
   });
 }
 
-function noImportersNote(graph: Graph): string {
+function importersNotes(graph: Graph, files: IndexedFile[], found: number): string[] {
+  const unparsed = files.find(({ language }) => language === OTHER_CODE);
+  if (unparsed) {
+    const kind = posix.extname(unparsed.path) || posix.basename(unparsed.path);
+    return [
+      `No grammar for ${kind} files, so imports written in them are not read: search_source mode=exact finds those.`,
+    ];
+  }
+  if (found) return [];
   return isPartial(graph, 'importers')
-    ? 'None of the files that were read imports it; the unread ones may.'
-    : 'No file imports it. An import whose name is computed cannot be followed.';
+    ? ['None of the files that were read imports it; the unread ones may.']
+    : ['No file imports it. An import whose name is computed cannot be followed.'];
 }
 
 /** A file, a folder, or the module that an import of this name leads to. */
