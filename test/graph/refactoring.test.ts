@@ -148,3 +148,15 @@ test('deps does not call a file unused whose language it cannot read', async () 
   expect(text).toContain('No grammar for .scss files');
   expect(text).not.toContain('No file imports it');
 });
+
+test('deps of a library counts the imports of its parts', async () => {
+  const project = new Project({
+    'a.ts': "import rough from 'roughjs/bin/rough';\n",
+    'b.ts': "import extra from 'roughjs-extra';\n",
+    'c.py': 'from numpy.linalg import norm\n',
+  });
+  const importers = async (module: string) =>
+    places((await project.call('get_module_dependents', { module })).structured.imported_by);
+  expect(await importers('roughjs')).toEqual(['a.ts:1']);
+  expect(await importers('numpy')).toEqual(['c.py:1']);
+});

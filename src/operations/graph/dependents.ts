@@ -10,6 +10,7 @@ import type { IndexedFile } from '../../index/snapshot.ts';
 import type { SymbolFact } from '../../languages/facts.ts';
 import { type ImportFact, importKey } from '../../languages/references.ts';
 import { languageById, OTHER_CODE } from '../../languages/table.ts';
+import { termsIn } from '../../search/ranking/paths.ts';
 import { groupBy, inTurns } from '../../support/collections.ts';
 import { PithError } from '../../support/error.ts';
 import { clip } from '../../support/text.ts';
@@ -127,8 +128,14 @@ function filesNamed({ snapshot, workspace }: Graph, written: string): IndexedFil
 }
 
 function importersOfOutside({ snapshot }: Graph, module: string): Importer[] {
-  return snapshot.filesWith(importKey(module)).flatMap((file) => {
-    const facts = snapshot.imports(file).filter((fact) => fact.module === module);
+  // An import is indexed by its last part, so one of `pkg/sub` is found by the rarest word of `pkg`.
+  const [naming = []] = termsIn(module)
+    .map((term) => snapshot.filesWith(term))
+    .sort((a, b) => a.length - b.length);
+  const candidates = [...new Set([...snapshot.filesWith(importKey(module)), ...naming])].sort((a, b) => a.id - b.id);
+  return candidates.flatMap((file) => {
+    const prefix = module + (file.language === 'python' ? '.' : '/');
+    const facts = snapshot.imports(file).filter((fact) => fact.module === module || fact.module.startsWith(prefix));
     return facts.length ? [{ path: file.path, facts }] : [];
   });
 }
