@@ -25,10 +25,12 @@ function digits(text: string): string {
 
 /** The symbols that `Name`, `Class.method`, `path:Class.method`, `path:line` or a ref names, the likeliest first. */
 export function lookUpSymbol(snapshot: Snapshot, written: string): number[] {
-  // A test runner writes `path::Class::test[case]`.
+  // A stack frame has `path:line:column`, Lua has `Type:method`, and a test runner writes `path::Class::test[case]`.
   const text = written
     .trim()
     .replace(/\(\)$/, '')
+    .replace(/(:\d+):\d+$/, '$1')
+    .replace(/(\.lua:[\w.]+):/, '$1.')
     .replace(/^([^:]*\.\w+)::([^[]+)(\[.*\])?$/s, (whole, path: string, name: string) =>
       filesAt(snapshot, path).length ? `${path}:${name.replaceAll('::', '.')}` : whole,
     );
@@ -55,7 +57,7 @@ function atLine(snapshot: Snapshot, file: IndexedFile, line: number): number[] {
 }
 
 function named(snapshot: Snapshot, written: string, isWanted: (unit: number) => boolean): number[] {
-  const name = written.replace(/::|->|(?<=[^.])#/g, '.');
+  const name = written.replace(/::?|->|(?<=[^.])#/g, '.');
   const keys = new Set([unqualified(name), written].map(definitionKey));
   const units = [...keys].flatMap((key) => [...snapshot.postings(key).units]).filter(isWanted);
   const matching = (fits: (qualified: string, unit: number) => boolean): number[] =>

@@ -2,7 +2,7 @@ import { sourceRows } from '../../context/rows.ts';
 import { testBlocks } from '../../context/test-blocks.ts';
 import type { Graph, Link } from '../../graph/graph.ts';
 import { rulesFor } from '../../graph/languages/index.ts';
-import { filesAt, refOf } from '../../graph/lookup.ts';
+import { filesAt, lookUpSymbol, refOf } from '../../graph/lookup.ts';
 import type { IndexedFile, Snapshot } from '../../index/snapshot.ts';
 import { type SymbolFact, TYPE_KINDS } from '../../languages/facts.ts';
 import { lastSegment } from '../../languages/references.ts';
@@ -14,7 +14,6 @@ import { unparsedNote, unsearchedNote } from '../coverage.ts';
 import type { Draft } from '../operation.ts';
 import { excerpt, lineRange, locationData } from '../render.ts';
 import { type Item, listingDraft, type Section } from './listing.ts';
-import { unitsNamed } from './names.ts';
 import { isPartial } from './reach.ts';
 
 const MAX_SUGGESTIONS = 8;
@@ -29,7 +28,7 @@ export function symbolAt(snapshot: Snapshot, unit: number): SymbolFact {
 
 /** The distinct definitions that a name stands for. A type stands for its constructors, a function for its signatures. */
 export function definitionsNamed(snapshot: Snapshot, text: string): number[] {
-  const units = unitsNamed(snapshot, text);
+  const units = lookUpSymbol(snapshot, text);
   const standsFor = (unit: number, other: number): boolean => {
     const file = snapshot.fileOf(unit);
     if (file !== snapshot.fileOf(other)) return false;

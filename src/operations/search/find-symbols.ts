@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { lookUpSymbol } from '../../graph/lookup.ts';
 import { SYMBOL_KINDS, type SymbolFact } from '../../languages/facts.ts';
 import { similarNames } from '../../search/similar-names.ts';
 import { findSymbols } from '../../search/symbol-search.ts';
@@ -7,7 +8,6 @@ import { fromRoot } from '../../workspace/jail.ts';
 import { type PathFilter, pathFilter } from '../../workspace/path-filter.ts';
 import type { OpenRepository } from '../call.ts';
 import { unparsedNote, unsearchedNote } from '../coverage.ts';
-import { unitsNamed } from '../graph/names.ts';
 import { type Draft, defineOperation } from '../operation.ts';
 import { offset, pathScope, retrievalParameters } from '../parameters.ts';
 import { lineRange, locationData, pageData, pageFooter } from '../render.ts';
@@ -44,7 +44,7 @@ export const findSymbolsOperation = defineOperation({
     const matching = findSymbols(snapshot, pattern, { kind, filter });
     // A ref, `path:line` or `path:Class.method` names a symbol as it does everywhere else.
     const units =
-      matching.length || kind || filter ? matching : unitsNamed(snapshot, fromRoot(repository.root, pattern));
+      matching.length || kind || filter ? matching : lookUpSymbol(snapshot, fromRoot(repository.root, pattern));
     if (units.length === 0) return noSymbols(opened, pattern, filter);
     const found = units
       .slice(offset, offset + Math.min(limit, call.config.server.max_symbol_results))
