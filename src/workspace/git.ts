@@ -114,6 +114,8 @@ export function blobAt(folder: string, revision: string, path: string): Promise<
 const heads = new Map<string, { stamp: string; commit: string }>();
 
 export async function headCommit(folder: string): Promise<string | null> {
+  // A large server takes tens of milliseconds to start any program.
+  if (!checkoutHolding(folder)) return null;
   const stamp = headStamp(folder);
   const known = heads.get(folder);
   if (stamp && known?.stamp === stamp) return known.commit;
