@@ -22,6 +22,7 @@ export interface JailedFile {
   stats: Stats;
 }
 
+const OPEN_ATTEMPTS = 5;
 // Non-blocking, so that opening a named pipe returns at once.
 const OPEN_FLAGS = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
 
@@ -52,6 +53,17 @@ export function folderInside(root: string, requested: string): string | undefine
 
 /** The one way to read a repository's file. `root` must be canonical. */
 export function readJailed(root: string, requested: string, maxBytes: number): JailedFile {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return readOnce(root, requested, maxBytes);
+    } catch (error) {
+      // Editors save by putting a new file in the place of the old one.
+      if (attempt === OPEN_ATTEMPTS || codeOf(error) !== 'file_changed') throw error;
+    }
+  }
+}
+
+function readOnce(root: string, requested: string, maxBytes: number): JailedFile {
   let descriptor: number | undefined;
   try {
     // Checked by name first, so that a refusal does not tell whether a file outside exists.

@@ -5,14 +5,16 @@ import { expect, test, vi } from 'vitest';
 import { Project } from '../support/project.ts';
 import { read } from './support.ts';
 
-const race = vi.hoisted(() => ({ beforeOpen: undefined as ((path: string) => void) | undefined }));
+const race = vi.hoisted(() => ({}) as Partial<Record<'beforeOpen' | 'afterOpen', (path: string) => void>>);
 
-// The real file system, with a moment between the check of a path and its opening.
+// The real file system, with a moment just before a path is opened and one just after.
 vi.mock('node:fs', async (original) => {
   const real = await original<typeof fs>();
   const openSync: typeof fs.openSync = (path, ...rest) => {
     race.beforeOpen?.(String(path));
-    return real.openSync(path, ...rest);
+    const descriptor = real.openSync(path, ...rest);
+    race.afterOpen?.(String(path));
+    return descriptor;
   };
   return { ...real, openSync };
 });
@@ -40,6 +42,17 @@ test.each(['src', 'src/a.txt'])('%s swapped for a link between the check and the
   const reply = await read(project, 'src/a.txt');
   expect([race.beforeOpen, reply.isError]).toEqual([undefined, true]);
   expect(reply.text).not.toContain('hidden');
+});
+
+test.skipIf(process.platform === 'win32')('a file that is saved as it is opened is indexed as saved', async () => {
+  const project = new Project({ '../draft': 'def saved(): pass', 'a.py': 'def old(): pass' });
+  race.afterOpen = (path) => {
+    if (path !== project.path('a.py')) return;
+    race.afterOpen = undefined;
+    fs.renameSync(project.path('../draft'), path);
+  };
+  expect(await project.search('saved')).toEqual(['a.py:saved']);
+  expect(race.afterOpen).toBeUndefined();
 });
 
 test.skipIf(process.platform === 'win32')('a named pipe is refused at once', async () => {
