@@ -114,9 +114,9 @@ export function blobAt(folder: string, revision: string, path: string): Promise<
 const heads = new Map<string, { stamp: string; commit: string }>();
 
 export async function headCommit(folder: string): Promise<string | null> {
-  // A large server takes tens of milliseconds to start any program.
-  if (!checkoutHolding(folder)) return null;
-  const stamp = headStamp(folder);
+  const top = checkoutHolding(folder);
+  if (!top) return null;
+  const stamp = headStamp(top);
   const known = heads.get(folder);
   if (stamp && known?.stamp === stamp) return known.commit;
   const commit = (await runGit(folder, ['rev-parse', '--verify', '--quiet', 'HEAD']))?.toString().trim();
@@ -125,9 +125,9 @@ export async function headCommit(folder: string): Promise<string | null> {
 }
 
 /** Git changes one of these files whenever HEAD comes to mean another commit. Nothing where they cannot be read. */
-function headStamp(folder: string): string | undefined {
+function headStamp(top: string): string | undefined {
   try {
-    const { gitDir, commonDir } = gitLayout(checkoutHolding(folder) ?? folder) as GitLayout;
+    const { gitDir, commonDir } = gitLayout(top) as GitLayout;
     const head = readFileSync(join(gitDir, 'HEAD'), 'utf8').trim();
     const names = [head.replace('ref: ', ''), 'logs/HEAD', 'packed-refs', 'reftable/tables.list'];
     return [head, ...[gitDir, commonDir].flatMap((store) => names.map((name) => stampAt(join(store, name))))].join();
